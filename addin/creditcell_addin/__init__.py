@@ -1,0 +1,1 @@
+"""creditcell in spreadsheets: cell functions, buttons, workbook files and the command line."""

@@ -1,0 +1,47 @@
+"""Train credit models and score borrowers with them.
+
+Names are imported on first use, so that scoring never loads the libraries that only training
+needs, and the command line starts at once.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from creditcell.errors import CreditcellError, CreditcellWarning
+from creditcell.version import __version__
+
+if TYPE_CHECKING:
+    from creditcell.model import Model, load
+    from creditcell.points import PointsScale
+    from creditcell.ratings import Grade, RatingScale
+    from creditcell.scale_table import read_scale
+    from creditcell.training.train import train
+
+__all__ = [
+    "CreditcellError",
+    "CreditcellWarning",
+    "Grade",
+    "Model",
+    "PointsScale",
+    "RatingScale",
+    "__version__",
+    "load",
+    "read_scale",
+    "train",
+]
+
+_MODULES = {
+    "Grade": "ratings",
+    "Model": "model",
+    "PointsScale": "points",
+    "RatingScale": "ratings",
+    "load": "model",
+    "read_scale": "scale_table",
+    "train": "training.train",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'creditcell' has no attribute {name!r}")
+    return getattr(import_module(f"creditcell.{_MODULES[name]}"), name)

@@ -1,0 +1,93 @@
+"""A model's inputs: how each is read, and which of its values training saw."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from creditcell.arrays import Floats, Mask
+from creditcell.frozen import Frozen, require
+from creditcell.headings import plain_name
+from creditcell.table import Table
+from creditcell.values.categories import read_category
+from creditcell.values.cells import BLANK, UNREADABLE, map_distinct
+from creditcell.values.dates import date_of
+from creditcell.wording import figure
+
+NEW_CATEGORY = -1.0
+
+
+class _Input(Frozen, frozen=True):
+    name: str
+    blanks_seen: bool
+
+    @cached_property
+    def label(self) -> str:
+        return plain_name(self.name)
+
+
+class NumberInput(_Input, frozen=True, tag="number"):
+    low: float
+    high: float
+    """A number outside `low` to `high` is noted, unless it is one of the special `codes`."""
+    codes: tuple[float, ...] = ()
+    dates: bool = False
+
+    def __post_init__(self) -> None:
+        require(self.low <= self.high, f"the limits of {self.name} are the wrong way round")
+
+    def read(self, table: Table, column: int) -> Floats:
+        return table.numbers(column, self.dates)
+
+    def unfamiliar(self, values: Floats) -> Mask:
+        beyond: Mask = (values < self.low) | ((values > self.high) & (values != UNREADABLE))
+        for code in self.codes:
+            beyond &= values != code
+        return beyond
+
+    def written(self, value: float) -> str:
+        return date_of(value).isoformat() if self.dates else figure(value)
+
+    @property
+    def doubt(self) -> str:
+        limits = f"{self.written(self.low)} to {self.written(self.high)}"
+        return f"{self.label} is outside the model's range ({limits})"
+
+
+class CategoryInput(_Input, frozen=True, tag="category"):
+    categories: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        tidy = all(name and read_category(name) == name for name in self.categories)
+        distinct = len({name.lower() for name in self.categories}) == len(self.categories)
+        require(tidy and distinct, f"{self.name} has a blank, untidy or repeated category")
+
+    @cached_property
+    def _places(self) -> dict[str, float]:
+        return {"": BLANK} | {name.lower(): place for place, name in enumerate(self.categories)}
+
+    def read(self, table: Table, column: int) -> Floats:
+        """Each cell's place among the categories, or NEW_CATEGORY."""
+        return np.array(map_distinct(self._place, table.columns[column]), dtype=float)
+
+    def _place(self, cell: object) -> float:
+        name = read_category(cell)
+        return UNREADABLE if name is None else self._places.get(name.lower(), NEW_CATEGORY)
+
+    def unfamiliar(self, values: Floats) -> Mask:
+        return np.equal(values, NEW_CATEGORY)
+
+    @property
+    def doubt(self) -> str:
+        return f"{self.label} has a value that is new to the model"
+
+
+Input = NumberInput | CategoryInput
+
+
+def read_inputs(inputs: Sequence[Input], table: Table, columns: Sequence[int]) -> Floats:
+    """A row of values for each input."""
+    values = np.empty((len(inputs), len(table)))
+    for place, (input_, column) in enumerate(zip(inputs, columns)):
+        values[place] = input_.read(table, column)
+    return values

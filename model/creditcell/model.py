@@ -1,0 +1,133 @@
+"""A trained model: plain data that scores with NumPy alone."""
+
+import hashlib
+import os
+import warnings
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from creditcell import model_file
+from creditcell.arrays import Floats
+from creditcell.development import Calibration, Development
+from creditcell.errors import CreditcellWarning
+from creditcell.frozen import Frozen, require
+from creditcell.headings import heading_key
+from creditcell.inputs import Input
+from creditcell.points import PointsScale
+from creditcell.ratings import RatingScale
+from creditcell.results import Results
+from creditcell.scorecard import Lookup, Scorecard
+from creditcell.table import table_of
+from creditcell.values.conventions import Conventions
+from creditcell.values.numbers import DecimalMark
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Model(Frozen, frozen=True):
+    name: str
+    development: Development
+    calibration: Calibration
+    points: PointsScale
+    conventions: Conventions
+    inputs: tuple[Input, ...]
+    most_blanks: int
+    """The most inputs that any training row left blank."""
+    predictor: Scorecard
+    scale: RatingScale
+
+    def __post_init__(self) -> None:
+        require(self.inputs, "it has no inputs")
+        require(
+            len(set(map(heading_key, self.input_names))) == len(self.inputs),
+            "two inputs have the same name",
+        )
+        require(
+            self.input_names == tuple(term.input for term in self.predictor.terms),
+            "its scorecard and its inputs differ",
+        )
+        for term, input_ in zip(self.predictor.terms, self.inputs):
+            term.check(input_)
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name!r} ({self.id}), {len(self.inputs)} inputs>"
+
+    @cached_property
+    def input_names(self) -> tuple[str, ...]:
+        return tuple(input_.name for input_ in self.inputs)
+
+    @cached_property
+    def id(self) -> str:
+        """A fingerprint of everything that decides a PD."""
+        deciding = self.inputs, self.most_blanks, self.predictor, self.points, self.conventions
+        rates = self.calibration.sample_rate, self.calibration.true_rate
+        return hashlib.sha256(msgspec.json.encode([deciding, rates])).hexdigest()[:12]
+
+    @cached_property
+    def adjustment(self) -> float:
+        """The points that move every score from the sample's default rate to the true one."""
+        return -self.calibration.shift * self.points.factor + 0.0
+
+    @cached_property
+    def lookup(self) -> Lookup:
+        return Lookup(self.predictor, self.inputs)
+
+    def predict_pd(
+        self,
+        frame: "DataFrame",
+        *,
+        decimal: DecimalMark | None = None,
+        day_first: bool | None = None,
+    ) -> Floats:
+        """Each row's PD; NaN where a row cannot be scored."""
+        return self._results(frame, None, decimal, day_first).pd
+
+    def score(
+        self,
+        frame: "DataFrame",
+        scale: RatingScale | None = None,
+        *,
+        decimal: DecimalMark | None = None,
+        day_first: bool | None = None,
+    ) -> "DataFrame":
+        """The result columns, on the frame's index. `scale` stands in for the model's own."""
+        from pandas import DataFrame
+
+        results = self._results(frame, scale, decimal, day_first)
+        for warning in results.warnings:
+            warnings.warn(warning, CreditcellWarning, stacklevel=2)
+        return DataFrame(results.columns(), index=frame.index)
+
+    def summary(self) -> str:
+        """What training left out and why, and how well the model ranks."""
+        from creditcell.describe import summary
+
+        return summary(self)
+
+    def card(self) -> str:
+        """The scorecard and rating scale, as text."""
+        from creditcell.describe import card
+
+        return card(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        model_file.write(self, Path(path))
+
+    def _results(
+        self,
+        frame: "DataFrame",
+        scale: RatingScale | None,
+        decimal: DecimalMark | None,
+        day_first: bool | None,
+    ) -> Results:
+        stated = Conventions(decimal, day_first)
+        return Results(self, table_of(frame, stated, self.conventions), scale)
+
+
+def load(path: str | os.PathLike[str]) -> Model:
+    """Read and validate a model file."""
+    return model_file.read(Path(path), Model)

@@ -1,0 +1,73 @@
+"""The model file: one versioned JSON document."""
+
+import codecs
+import re
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from creditcell.atomic import replacing
+from creditcell.errors import CreditcellError
+
+FORMAT = "creditcell model"
+VERSION = 1
+MAX_BYTES = 64 << 20
+
+T = TypeVar("T")
+
+# An object or list with no object inside it. Text holds no raw line break, so none can match.
+_INNERMOST = re.compile(rb"[{\[]\n(?:(?! *[}\]],?\n)[^\n]*(?<![{\[])\n)+ *[}\]]")
+
+
+def encode(model: object) -> bytes:
+    """Indented JSON, with each bin, input and grade on a line of its own."""
+    document = {"format": FORMAT, "version": VERSION, **msgspec.to_builtins(model)}
+    text = msgspec.json.format(msgspec.json.encode(document), indent=2)
+    return _INNERMOST.sub(_on_one_line, text) + b"\n"
+
+
+def _on_one_line(match: re.Match[bytes]) -> bytes:
+    first, *inner, last = (line.strip() for line in match[0].split(b"\n"))
+    line = first + b" ".join(inner) + last
+    return line if len(line) <= 140 else match[0]
+
+
+def decode(data: bytes, kind: type[T], source: str) -> T:
+    try:
+        document: Any = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8))
+    except (ValueError, RecursionError):
+        raise CreditcellError(
+            f"{source} is not a model file, or is damaged: it is not complete JSON."
+        ) from None
+    if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
+        raise CreditcellError(
+            f"{source} is not a creditcell model: make one with creditcell train."
+        )
+    version = document.pop("version", None)
+    if isinstance(version, int) and version > VERSION:
+        raise CreditcellError(
+            f"{source} comes from a newer release (format version {version}): upgrade creditcell."
+        )
+    if version != VERSION:
+        raise CreditcellError(f"{source} is damaged: it has no valid format version.")
+    try:
+        return msgspec.convert(document, kind)
+    except msgspec.ValidationError as error:
+        raise CreditcellError(f"{source} is damaged: {error}.") from None
+
+
+def read(path: Path, kind: type[T]) -> T:
+    try:
+        if not path.is_file():
+            raise CreditcellError(f"There is no model file at {path}.")
+        if path.stat().st_size > MAX_BYTES:
+            raise CreditcellError(f"{path} is over {MAX_BYTES >> 20} MB, too large for a model.")
+        return decode(path.read_bytes(), kind, str(path))
+    except OSError as error:
+        raise CreditcellError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def write(model: object, path: Path) -> None:
+    with replacing(path) as file:
+        file.write(encode(model))

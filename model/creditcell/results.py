@@ -1,0 +1,149 @@
+"""The one calculation behind every PD, score, rating, reason and note."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from creditcell.arrays import Floats, Indices, Mask, Objects
+from creditcell.headings import find_columns
+from creditcell.inputs import NumberInput, read_inputs
+from creditcell.ratings import RatingScale
+from creditcell.table import Table
+from creditcell.values.cells import UNREADABLE
+from creditcell.wording import quoted
+
+if TYPE_CHECKING:
+    from creditcell.model import Model
+
+REASONS = ("Reason 1", "Reason 2", "Reason 3", "Reason 4")
+HEADINGS = ("PD", "Score", "Rating", *REASONS, "Note")
+POLICY_HEADINGS = ("Decision", "Rate", "Limit")
+
+NO_PD = "No PD: "
+CANNOT_BE_READ = " cannot be read in "
+MOSTLY_BLANK = "most inputs are blank, starting with "
+FIRST_BLANK = " is blank, which training never saw"
+
+
+class Results:
+    """A table's results. The PD is worked out at once, and the rest when it is asked for."""
+
+    def __init__(self, model: "Model", table: Table, scale: RatingScale | None = None) -> None:
+        self.model = model
+        self.table = table
+        self.scale = scale or model.scale
+        self._columns = find_columns(model.input_names, table.headings)
+        self._values = read_inputs(model.inputs, table, self._columns)
+        self._slots = model.lookup.slots(self._values)
+        self._too_blank: Mask = np.isnan(self._values).sum(axis=0) > blanks_allowed(model)
+        self.score: Floats = model.lookup.total(self._slots) + model.adjustment
+        self.score[self._too_blank] = np.nan
+        self.pd: Floats = model.points.pd(self.score)
+
+    @cached_property
+    def unscored(self) -> Mask:
+        return np.isnan(self.pd)
+
+    @cached_property
+    def _grades(self) -> Indices:
+        return self.scale.places(self.pd)
+
+    def _by_grade(self, field: str, missing: object) -> Objects:
+        values = [getattr(grade, field) for grade in self.scale.grades]
+        filled = [missing if value is None else value for value in [*values, None]]
+        return np.array(filled, dtype=object if missing == "" else float).take(self._grades)
+
+    @property
+    def rating(self) -> Objects:
+        return self._by_grade("name", "")
+
+    @property
+    def decision(self) -> Objects:
+        """A borrower is approved only on values that training saw."""
+        decisions = self._by_grade("decision", "")
+        decisions[(decisions == "Approve") & (self.notes != "")] = "Refer"
+        return decisions
+
+    @cached_property
+    def reasons(self) -> Objects:
+        """A row for each of the four reasons; empty text where there is none."""
+        reasons = self.model.lookup.top_reasons(self._slots, len(REASONS))
+        reasons[:, self.unscored] = ""
+        return reasons
+
+    @property
+    def points(self) -> Floats:
+        """A row of points for each input."""
+        return self.model.lookup.points.take(self._slots)
+
+    @property
+    def gains(self) -> Floats:
+        """For each input, the points above or below the average borrower's."""
+        gains: Floats = self.model.lookup.gains.take(self._slots)
+        return gains
+
+    @property
+    def bins(self) -> Indices:
+        """For each input, the place of each row's bin."""
+        return self.model.lookup.bins.take(self._slots)
+
+    @cached_property
+    def notes(self) -> Objects:
+        notes = np.full(len(self.pd), "", dtype=object)
+        for input_, values in zip(self.model.inputs, self._values):
+            doubts = [(input_.unfamiliar(values), input_.doubt)]
+            if not input_.blanks_seen:
+                doubts.append((np.isnan(values), input_.label + FIRST_BLANK))
+            for rows, doubt in doubts:
+                if np.count_nonzero(rows):
+                    notes[rows] = [f"{note}; {doubt}" if note else doubt for note in notes[rows]]
+        for row in np.flatnonzero(self.unscored).tolist():
+            notes[row] = NO_PD + self._why_unscored(row)
+        return notes
+
+    def _why_unscored(self, row: int) -> str:
+        values = self._values[:, row]
+        unreadable = np.flatnonzero(values == UNREADABLE).tolist()
+        if not unreadable:
+            first_blank = self._columns[np.isnan(values).argmax()]
+            return MOSTLY_BLANK + self.table.address(row, first_blank)
+        return "; ".join(
+            self.model.inputs[place].label
+            + CANNOT_BE_READ
+            + self.table.address(row, self._columns[place])
+            + f" ({quoted(self.table.columns[self._columns[place]][row])})"
+            for place in unreadable
+        )
+
+    @property
+    def warnings(self) -> list[str]:
+        """What looks wrong with a column as a whole."""
+        found = []
+        for input_, values in zip(self.model.inputs, self._values):
+            filled = np.count_nonzero(np.isfinite(values))
+            unfamiliar = np.count_nonzero(input_.unfamiliar(values))
+            if unfamiliar >= 3 and 2 * unfamiliar > filled:
+                check = "units" if isinstance(input_, NumberInput) else "spelling and codes"
+                found.append(
+                    f"In {unfamiliar:,} of {filled:,} rows, {input_.doubt}: check its {check}."
+                )
+            elif not filled and len(values) >= 10:
+                found.append(f"{input_.label} has no value in any row: check that column.")
+        return found
+
+    def columns(self) -> dict[str, Objects]:
+        """Every result column, by heading. A missing number is NaN, and missing text is empty."""
+        values = [self.pd, self.score, self.rating, *self.reasons, self.notes]
+        if self.scale.has_policy:
+            values += [
+                self.decision,
+                self._by_grade("rate", np.nan),
+                self._by_grade("limit", np.nan),
+            ]
+        return dict(zip(HEADINGS + POLICY_HEADINGS, values))
+
+
+def blanks_allowed(model: "Model") -> int:
+    """A row with more blank inputs is mostly blank, and blanker than any in training."""
+    return max(model.most_blanks, len(model.inputs) // 2)

@@ -1,0 +1,151 @@
+"""Turning fitted effects into the inputs and the card that a model stores."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from creditcell.arrays import Floats
+from creditcell.inputs import CategoryInput, Input, NumberInput
+from creditcell.points import PointsScale
+from creditcell.scorecard import (
+    EXACT,
+    Bin,
+    BlankBin,
+    CategoryBin,
+    CodeBin,
+    RangeBin,
+    Scorecard,
+    Term,
+)
+from creditcell.training.columns import Column
+from creditcell.training.fine_bins import (
+    FEWEST_ROWS,
+    MOST_CATEGORIES,
+    FineBins,
+    roundest,
+    tally,
+)
+from creditcell.training.fit import Fitted
+
+# Of all training rows, the share that each end's limits may set aside as outliers.
+_OUTLIERS = 0.002
+
+
+def freeze(
+    fitted: Fitted, weights: Floats, scale: PointsScale
+) -> tuple[tuple[Input, ...], Scorecard]:
+    """The inputs, strongest first, and their card.
+
+    Each input's riskiest bin gets no points, and so do the bins that training never saw.
+    """
+    base = scale.offset - scale.factor * fitted.intercept
+    frozen = []
+    for evidence, effects in fitted.inputs:
+        column, fine = evidence.column, evidence.bins
+        rows = evidence.rows[: fine.unreadable]
+        effects = effects[: fine.unreadable]
+        known = (rows > 0) | (np.arange(len(rows)) < fine.ordered)
+        riskiest = effects[known].max()
+        base -= scale.factor * riskiest
+        points = np.where(known, scale.factor * (riskiest - effects), 0).round(scale.decimals)
+        average = float(np.average(points, weights=rows))
+        spread = np.average(np.abs(points - average), weights=rows)
+        if not points.any() and not column.wishes.edges:
+            continue
+        counts = _Counts(points, rows, evidence.bads)
+        if fine.edges is None:
+            input_, term_bins = _categories(column, fine, counts, weights)
+        else:
+            outliers = _OUTLIERS / len(fitted.inputs)
+            input_, term_bins = _numbers(column, fine, counts, weights, outliers)
+        term_bins.append(BlankBin(**counts.of([fine.blank])))
+        term = Term(column.name, round(average, scale.decimals), tuple(term_bins))
+        frozen.append((-round(spread, EXACT), column.name, input_, term))
+    frozen.sort(key=lambda entry: entry[:2])
+    card = Scorecard(round(float(base), scale.decimals), tuple(entry[3] for entry in frozen))
+    return tuple(entry[2] for entry in frozen), card
+
+
+@dataclass(frozen=True)
+class _Counts:
+    points: Floats
+    rows: Floats
+    defaults: Floats
+
+    def of(self, fine: Any) -> dict[str, Any]:
+        """The fields of the bin that is merged from some fine bins."""
+        return {
+            "points": float(self.points[fine[0]]) + 0.0,
+            "rows": round(float(self.rows[fine].sum()), EXACT),
+            "defaults": round(float(self.defaults[fine].sum()), EXACT),
+        }
+
+
+def _numbers(
+    column: Column, fine: FineBins, counts: _Counts, weights: Floats, outliers: float
+) -> tuple[Input, list[Bin]]:
+    assert fine.edges is not None
+    kept = (np.diff(counts.points[: fine.ordered]) != 0) | bool(column.wishes.edges)
+    pieces = np.split(np.arange(fine.ordered), np.flatnonzero(kept) + 1)
+    starts = [None, *fine.edges[kept].tolist()]
+    codes = list(enumerate(fine.codes.tolist(), fine.ordered))
+    bins: list[Bin] = [RangeBin(start=s, **counts.of(piece)) for s, piece in zip(starts, pieces)]
+    bins += [CodeBin(code=code, **counts.of([place])) for place, code in codes]
+
+    values, rows = tally(column.values, weights)
+    ordinary = ~np.isin(values, fine.codes)
+    low, high = _limits(values[ordinary], rows[ordinary], outliers) if ordinary.any() else (0, 0)
+    seen = tuple(code for place, code in codes if counts.rows[place])
+    blanks_seen = bool(counts.rows[fine.blank])
+    return NumberInput(column.name, blanks_seen, low, high, seen, column.kind == "date"), bins
+
+
+def _limits(values: Floats, rows: Floats, outliers: float) -> tuple[float, float]:
+    """Round limits a fair way beyond what training saw, so that ordinary rows stay inside."""
+    shares = rows.cumsum() / rows.sum()
+    least, middle, most = values[shares.searchsorted([outliers, 0.5, 1 - outliers])].tolist()
+    if least == most:
+        least, most = float(values[0]), float(values[-1])
+    if least == most:
+        return least, most
+    room_below, room_above = (
+        max(gap / 2, (most - least) / 20) for gap in (middle - least, most - middle)
+    )
+    if least > middle / 50 > 0:  # Amounts far from zero: one a thousandth the size is a wrong unit.
+        room_below = min(room_below, 0.6 * least)
+    low = roundest(least - 1.25 * room_below, least - room_below, least - room_below)
+    high = roundest(most + room_above, most + 1.25 * room_above, most + room_above)
+    if not (values % 1).any():
+        low, high = float(np.floor(low)), float(np.ceil(high))
+    return (max(low, 0.0) if least >= 0 else low), high
+
+
+def _categories(
+    column: Column, fine: FineBins, counts: _Counts, weights: Floats
+) -> tuple[Input, list[Bin]]:
+    pool = len(fine.codes)
+    members = [[column.categories[int(code)]] for code in fine.codes]
+    members.append(list(_rare_categories(column, fine, weights)))
+    seen = np.flatnonzero(counts.rows[: pool + 1])
+    bins: list[Bin] = []
+    for points in np.unique(counts.points[seen]):
+        group = seen[counts.points[seen] == points].tolist()
+        values = tuple(name for place in group for name in members[place])
+        bins.append(CategoryBin(values=values, others=pool in group, **counts.of(group)))
+    if not counts.rows[pool]:
+        bins.append(CategoryBin(others=True, **counts.of([pool])))
+    names = sorted((name for group in members for name in group), key=str.lower)
+    return CategoryInput(column.name, bool(counts.rows[fine.blank]), tuple(names)), bins
+
+
+def _rare_categories(column: Column, fine: FineBins, weights: Floats) -> Iterator[str]:
+    """The pooled categories that the model may list.
+
+    In free text a rare value may be somebody's name, so there it has to recur to be listed.
+    """
+    values, rows = tally(column.values, weights)
+    fixed_list = len(values) <= MOST_CATEGORIES and (rows <= 1).sum() <= 0.01 * rows.sum()
+    listed = ~np.isin(values, fine.codes) & (fixed_list | (rows >= FEWEST_ROWS))
+    return (column.categories[int(value)] for value in values[listed])

@@ -1,0 +1,140 @@
+"""Which rows went bad, and how much each counts."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from creditcell.arrays import Floats, Mask
+from creditcell.errors import CreditcellError
+from creditcell.headings import heading_words
+from creditcell.table import Table
+from creditcell.training.columns import encode_categories
+from creditcell.training.settings import Settings, as_list
+from creditcell.values.categories import read_category
+from creditcell.values.numbers import read_numbers
+from creditcell.wording import counted, listed, quoted
+
+FEWEST_OF_EACH = 10
+
+_BAD_WORDS = {
+    "arrears", "bad", "bankrupt", "bankruptcy", "charged", "chargeoff", "default", "defaulted",
+    "defaulter", "defaults", "delinquency", "delinquent", "failed", "insolvent", "npl", "writeoff",
+}  # fmt: skip
+_CONTRARY_WORDS = {"cured", "free", "good", "never", "no", "non", "not", "out", "paid", "without"}
+_YES_AND_NO = {"1": "0", "true": "false", "yes": "no", "y": "n", "t": "f"}
+
+
+class OutcomeUnclearError(CreditcellError):
+    """The user has to say which values are bad, or which are good."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    column: int
+    bad_values: tuple[str, ...]
+    good_values: tuple[str, ...]
+    used: Mask
+    """The table's rows that take part. `bad` and `weights` cover those rows only."""
+    bad: Floats
+    weights: Floats
+    unknown: int
+
+
+def read_outcome(table: Table, target: str, settings: Settings) -> Outcome:
+    column = table.find(target)
+    heading = table.headings[column]
+    places, names = encode_categories(table.columns[column])
+    counts = Counter({names[int(p)]: n for p, n in zip(*_counts(places))})
+    if len(names) < 2:
+        held = f"only the value {quoted(names[0])}" if names else "no values"
+        raise CreditcellError(
+            f"{quoted(heading)} holds {held}: training needs both good and bad outcomes."
+        )
+    held = listed(f"{quoted(name)} ({count:,})" for name, count in counts.most_common())
+    bad = _named(settings.bad, names, heading, held) or _plainly_bad(heading, names)
+    if not bad:
+        raise OutcomeUnclearError(
+            f"{quoted(heading)} holds {held}: say which means a bad loan with --bad VALUE "
+            "(bad= in Python)."
+        )
+    good = _named(settings.good, names, heading, held)
+    rest = [name for name in names if name not in bad]
+    if not good and len(rest) > 1:
+        raise OutcomeUnclearError(
+            f"{quoted(heading)} holds {held}: say which are good with --good VALUE (good= in "
+            "Python). Rows that are neither good nor bad will be left out."
+        )
+    good = good or rest
+    if both := set(good) & set(bad):
+        raise CreditcellError(f"{quoted(min(both))} cannot be both good and bad.")
+
+    is_bad, is_good = (np.isin(places, [names.index(n) for n in side]) for side in (bad, good))
+    known = is_bad | is_good
+    weights = _weights(table, settings.weights, known)
+    used = known & (weights > 0)
+    weights = weights[used]
+    if len(weights) and weights.mean() < 1:  # Shares of a total, not counts of loans.
+        weights /= weights.mean()
+    for side, rows in (("bad", is_bad[used]), ("good", is_good[used])):
+        if weights[rows].sum() < FEWEST_OF_EACH:
+            raise CreditcellError(
+                f"{quoted(heading)} has {counted(weights[rows].sum(), f'{side} outcome')}: "
+                f"too few to learn from. Bring at least {FEWEST_OF_EACH}, and preferably hundreds."
+            )
+    unknown = int((~known).sum())
+    return Outcome(column, tuple(bad), tuple(good), used, is_bad[used] * 1.0, weights, unknown)
+
+
+def _counts(places: Floats) -> tuple[Floats, Any]:
+    return np.unique(places[np.isfinite(places)], return_counts=True)
+
+
+def _named(given: Any, names: tuple[str, ...], heading: str, held: str) -> list[str]:
+    by_key = {name.lower(): name for name in names}
+    if set(by_key) == {"0", "1"}:
+        by_key |= {"true": "1", "false": "0"}
+    elif set(by_key) == {"true", "false"}:
+        by_key |= {"1": by_key["true"], "0": by_key["false"]}
+    found = []
+    for value in as_list(given):
+        key = (read_category(value) or "").lower()
+        if key not in by_key:
+            raise OutcomeUnclearError(
+                f"{quoted(heading)} has no value {quoted(value)}: choose from {held}."
+            )
+        found.append(by_key[key])
+    return list(dict.fromkeys(found))
+
+
+def _says_bad(text: str) -> bool:
+    words = set(heading_words(text))
+    return bool(words & _BAD_WORDS) and not words & _CONTRARY_WORDS
+
+
+def _plainly_bad(heading: str, names: tuple[str, ...]) -> list[str]:
+    """The bad value, if there are just two and no reader could take them the other way."""
+    if len(names) != 2:
+        return []
+    for one, other in (names, names[::-1]):
+        if _says_bad(heading) and _YES_AND_NO.get(one.lower()) == other.lower():
+            return [one]
+        if _says_bad(one) and set(heading_words(other)) & _CONTRARY_WORDS:
+            return [one]
+    return []
+
+
+def _weights(table: Table, given: Any, needed: Mask) -> Floats:
+    if given is None:
+        return np.ones(len(table))
+    column = table.find(given) if isinstance(given, str) else None
+    weights = read_numbers(list(given), ".") if column is None else table.numbers(column)
+    if len(weights) != len(table):
+        raise CreditcellError(f"There are {len(weights):,} weights for {len(table):,} rows.")
+    wrong = needed & ~((weights >= 0) & (weights < 1e12))
+    if wrong.any():
+        row = int(wrong.argmax())
+        where = f"number {row + 1}" if column is None else f"in {table.address(row, column)}"
+        raise CreditcellError(f"The weight {where} must be a number of 0 or more.")
+    return weights

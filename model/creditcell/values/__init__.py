@@ -1,0 +1,1 @@
+"""Reading raw cell values as numbers, dates and categories."""

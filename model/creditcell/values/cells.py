@@ -1,0 +1,58 @@
+"""What a raw cell can be, and the marks that stand for it in an array of numbers."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+from creditcell.arrays import Objects
+
+Cells = Sequence[Any] | Objects
+"""One column of raw values, as a sheet, a file or a data frame gave them."""
+
+BLANK = math.nan
+UNREADABLE = math.inf
+AMBIGUOUS = -math.inf
+"""Readable in two ways, until the source's convention is known."""
+
+BLANK_WORDS = frozenset(
+    {"", "-", "--", "–", "—", ".", "n/a", "n.a.", "na", "nan", "none", "null", "(blank)", "\\n"}
+)
+"""What people and databases write for a missing number. Among text, these are categories."""
+
+ERROR_TEXT = re.compile(r"#(N/A|[A-Z][A-Z/0_]+[!?]|GETTING_DATA|####+)", re.IGNORECASE)
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class CellError:
+    """An error value such as #DIV/0!, or anything else that is in a cell but has no value."""
+
+    value: str
+
+    def __str__(self) -> str:
+        return self.value
+
+
+def is_blank(cell: object) -> bool:
+    if isinstance(cell, str):
+        return not cell.strip()
+    if isinstance(cell, float | np.floating):
+        return math.isnan(cell)
+    # pandas' two missing values are known by name, so that scoring need not import pandas.
+    return cell is None or type(cell).__name__ in ("NAType", "NaTType")
+
+
+def map_distinct(read: Callable[[Any], T], cells: Cells) -> list[T]:
+    """Apply `read` to every cell, working out each distinct value of a long column once."""
+    if len(cells) > 32:
+        try:
+            return list(map(lru_cache(maxsize=None, typed=True)(read), cells))
+        except TypeError:  # A list or a dictionary in a cell cannot be hashed.
+            pass
+    return list(map(read, cells))
