@@ -2,12 +2,15 @@
 
 import textwrap
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from creditcell.development import Cause, LeftOut
+from creditcell.listings import Listing, bin_label, leaderboard, tables
 from creditcell.model import Model
-from creditcell.scorecard import Bin
+from creditcell.scorecard import Scorecard
 from creditcell.wording import counted, figure, listed, percent, quoted
+
+__all__ = ["CAUSES", "NOT_STATED", "bin_label", "card", "facts", "left_out", "summary", "tables"]
 
 NOT_STATED = "not stated"
 CAUSES: dict[Cause, str] = {
@@ -19,38 +22,52 @@ CAUSES: dict[Cause, str] = {
     "asked": "Excluded on request",
     "unusable": "Unusable",
     "weak": "Adds nothing",
+    "screen": "Dropped by the screen",
+    "elimination": "Dropped by elimination",
 }
 _WIDTH = 100
+_WIDEST_CELL = 62
+_MOST_NAMED = 100
 
 
 def facts(model: Model) -> list[tuple[str, str]]:
     """What a model is and what its PD means, as labelled lines."""
     made, calibration, points = model.development, model.calibration, model.points
     sample = f"{percent(calibration.sample_rate)} in the {'weighted ' * made.weighted}sample"
+    pds = "probabilities" if made.response else "PDs"
     if calibration.true_rate is None:
-        base_rate = f"{NOT_STATED}; PDs are sample-level ({sample})"
+        base_rate = f"{NOT_STATED}; {pds} are sample-level ({sample})"
     else:
-        base_rate = f"{percent(calibration.true_rate)}; PDs are moved to it from {sample}"
+        base_rate = f"{percent(calibration.true_rate)}; {pds} are moved to it from {sample}"
     auc = "not measured"
     if quality := made.quality:
         auc = (
             f"{quality.auc:.3f} (95% interval {quality.auc_low:.3f} to {quality.auc_high:.3f}), "
-            f"by {quality.folds}-fold cross-validation"
+            f"by {quality.method}"
         )
-    return [
-        ("Model", f"{model.name} (scorecard {model.id})"),
-        ("Trained", f"{made.date}, on {counted(made.rows, 'row')} with {made.defaults:,} defaults"),
-        ("Outcome", f"bad where {quoted(made.target)} is {listed(made.bad, last='or')}"),
-        ("Default definition", calibration.definition or NOT_STATED),
+    event = made.event
+    outcome = made.derivation or f"{quoted(made.target)} is {listed(made.bad, last='or')}"
+    trained = f"on {counted(made.rows, 'row')} with {counted(made.defaults, event)}"
+    lines = [
+        ("Model", f"{model.name} ({made.kind} {model.id})"),
+        ("Trained", f"{made.date}, {trained}"),
+        ("Outcome", f"{'a response' if made.response else 'bad'} where {outcome}"),
+        (f"{event.capitalize()} definition", calibration.definition or NOT_STATED),
         ("Horizon", calibration.horizon or NOT_STATED),
-        ("True default rate", base_rate),
+        (f"True {event} rate", base_rate),
         ("Out-of-sample AUC", auc),
-        (
-            "Points",
-            f"{figure(points.score)} at odds of {figure(points.odds)} to 1; "
-            f"{figure(points.pdo)} points double the odds",
-        ),
     ]
+    if later := calibration.recalibration:
+        outcomes = f"{counted(later.defaults, event)} in {counted(later.rows, 'row')}"
+        lines.append(("Recalibrated", f"on {later.date}, to {outcomes}"))
+    if made.response:
+        rule = f"{made.bad[0]} from a probability of {percent(calibration.threshold)}"
+        return [*lines, ("Predicted", f"{rule}, otherwise {made.good[0]}")]
+    scale = (
+        f"{figure(points.score)} at odds of {figure(points.odds)} to 1; "
+        f"{figure(points.pdo)} points double the odds"
+    )
+    return [*lines, ("Points", scale)]
 
 
 def left_out(model: Model) -> list[LeftOut]:
@@ -65,17 +82,25 @@ def summary(model: Model) -> str:
     if made.left_out:
         lines.append("Left out")
         for (cause, why), group in groupby(left_out(model), lambda one: (one.cause, one.why)):
-            lines.append(_wrapped(f"{CAUSES[cause]}: {', '.join(o.column for o in group)} ({why})"))
+            columns = [one.column for one in group]
+            names = ", ".join(columns) if len(columns) <= _MOST_NAMED else listed(columns)
+            lines.append(_wrapped(f"{CAUSES[cause]}: {names} ({why})"))
         if any(one.cause in list(CAUSES)[:5] for one in made.left_out):
             lines.append("  To use one of these all the same, name it with --allow.")
         lines.append("")
     lines += [f"Inputs ({len(model.inputs)}), strongest first"]
     lines += [_wrapped(", ".join(model.input_names)), ""]
+    if made.leaderboard:
+        lines += [*_listing_lines(leaderboard(model)), ""]
     remarks = list(made.remarks)
     if made.rows_without_outcome:
         rows = counted(made.rows_without_outcome, "row")
         remarks.insert(0, f"Left out {rows} whose outcome is blank or neither good nor bad.")
-    if model.calibration.true_rate is None:
+    if made.added_back:
+        remarks.append(
+            f"Selection dropped {listed(made.added_back, 40)}, then added back what helped."
+        )
+    if model.calibration.true_rate is None and not made.response:
         remarks.append(
             "PDs are sample-level. Give the population's true default rate with --default-rate "
             "(default_rate= in Python), and its meaning with --definition and --horizon."
@@ -86,32 +111,30 @@ def summary(model: Model) -> str:
     return "\n".join(lines)
 
 
-def bin_label(label: str, bin_: Bin) -> str:
-    return label if bin_.rows else f"{label} (never seen)"
-
-
 def card(model: Model) -> str:
-    decimals = model.points.decimals
-    rows = [("", "Points", "Rows", "Default rate")]
-    rows.append(("Base points", f"{model.predictor.base_points:.{decimals}f}", "", ""))
-    if model.adjustment:
-        rows.append(("Move to the true default rate", f"{model.adjustment:.6f}", "", ""))
-    for term, input_ in zip(model.predictor.terms, model.inputs):
-        rows += [
-            ("", "", "", ""),
-            (f"{term.input} (average {term.average:.{decimals}f})", "", "", ""),
-        ]
-        for bin_, label in zip(term.bins, term.labels(input_, most=1 << 30)):
-            first, *more = textwrap.wrap(bin_label(label, bin_), 62)
-            rate = f"{bin_.defaults / bin_.rows:.1%}" if bin_.rows else ""
-            rows.append((f"  {first}", f"{bin_.points:.{decimals}f}", f"{bin_.rows:,.0f}", rate))
-            rows += [(f"    {line}", "", "", "") for line in more]
-    formula = (
-        "Score = the sum of the points above. "
-        f"PD = 1 / (1 + exp((Score - {model.points.offset:.6f}) / {model.points.factor:.6f}))."
-    )
-    parts = _aligned(facts(model), "<<"), _aligned(rows, "<>>>"), [formula], _grade_lines(model)
+    parts = [_aligned(facts(model), "<<"), *map(_listing_lines, tables(model))]
+    if not model.development.response:
+        score = "Score = the sum of the points above. " * isinstance(model.predictor, Scorecard)
+        scale = f"(Score - {model.points.offset:.6f}) / {model.points.factor:.6f}"
+        parts += [[f"{score}PD = 1 / (1 + exp({scale}))."], _grade_lines(model)]
     return "\n\n".join("\n".join(part) for part in parts)
+
+
+def _listing_lines(listing: Listing) -> list[str]:
+    rows = [list(listing.headings)]
+    above = None
+    for row in listing.rows:
+        cells = ["" if cell is None else format(cell, f) for cell, f in zip(row, listing.formats)]
+        if listing.grouped and cells[0] == above:
+            cells[0] = ""
+        above = row[0]
+        pieces = [
+            textwrap.wrap(cell, _WIDEST_CELL, subsequent_indent="  ", break_on_hyphens=False)
+            for cell in cells
+        ]
+        rows += map(list, zip_longest(*pieces, fillvalue=""))
+    sides = "".join(">" if spec else "<" for spec in listing.formats)
+    return [listing.title, *_aligned(rows, sides)]
 
 
 def _grade_lines(model: Model) -> list[str]:

@@ -10,11 +10,13 @@ from creditcell.frozen import Frozen, require
 from creditcell.headings import plain_name
 from creditcell.table import Table
 from creditcell.values.categories import read_category
-from creditcell.values.cells import BLANK, UNREADABLE, map_distinct
+from creditcell.values.cells import AMBIGUOUS, BLANK, UNREADABLE, map_distinct
 from creditcell.values.dates import date_of
 from creditcell.wording import figure
 
 NEW_CATEGORY = -1.0
+_FEW_ROWS = 16
+_plain = frozenset({float, int, type(None)}).issuperset
 
 
 class _Input(Frozen, frozen=True):
@@ -32,9 +34,15 @@ class NumberInput(_Input, frozen=True, tag="number"):
     """A number outside `low` to `high` is noted, unless it is one of the special `codes`."""
     codes: tuple[float, ...] = ()
     dates: bool = False
+    typical: float = 0.0
+    """The median in training, against which a reason calls a number high or low."""
 
     def __post_init__(self) -> None:
         require(self.low <= self.high, f"the limits of {self.name} are the wrong way round")
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return ()
 
     def read(self, table: Table, column: int) -> Floats:
         return table.numbers(column, self.dates)
@@ -47,6 +55,13 @@ class NumberInput(_Input, frozen=True, tag="number"):
 
     def written(self, value: float) -> str:
         return date_of(value).isoformat() if self.dates else figure(value)
+
+    def range_label(self, start: float | None, end: float | None) -> str:
+        if start is None:
+            return "any number" if end is None else f"under {self.written(end)}"
+        if end is None:
+            return f"{self.written(start)} or more"
+        return f"{self.written(start)} to under {self.written(end)}"
 
     @property
     def doubt(self) -> str:
@@ -88,6 +103,28 @@ Input = NumberInput | CategoryInput
 def read_inputs(inputs: Sequence[Input], table: Table, columns: Sequence[int]) -> Floats:
     """A row of values for each input."""
     values = np.empty((len(inputs), len(table)))
-    for place, (input_, column) in enumerate(zip(inputs, columns)):
-        values[place] = input_.read(table, column)
+    unread: Sequence[int] = range(len(inputs))
+    if len(table) <= _FEW_ROWS:
+        unread = _read_plain_numbers(inputs, table, columns, values)
+    for place in unread:
+        values[place] = inputs[place].read(table, columns[place])
     return values
+
+
+def _read_plain_numbers(
+    inputs: Sequence[Input], table: Table, columns: Sequence[int], values: Floats
+) -> list[int]:
+    """Fill the rows of inputs whose cells are plain numbers, and return the places of the rest.
+
+    For a few borrowers, a NumPy call for each input would cost more than all their scoring.
+    """
+    cells, unread = [], []
+    for place, (input_, column) in enumerate(zip(inputs, columns)):
+        own = table.columns[column]
+        if not (type(input_) is NumberInput and not input_.dates and _plain(map(type, own))):
+            own = [BLANK] * len(own)
+            unread.append(place)
+        cells.append(own)
+    values[:] = np.array(cells, dtype=float)
+    values[values == AMBIGUOUS] = UNREADABLE
+    return unread

@@ -12,7 +12,12 @@ import msgspec
 from creditcell import model_file
 from creditcell.arrays import Floats
 from creditcell.development import Calibration, Development
-from creditcell.errors import CreditcellWarning
+from creditcell.errors import CreditcellError, CreditcellWarning
+from creditcell.forms.additive import Additive
+from creditcell.forms.blend import Blend
+from creditcell.forms.network import Network
+from creditcell.forms.scoring import FormScorer, check_form
+from creditcell.forms.trees import Trees
 from creditcell.frozen import Frozen, require
 from creditcell.headings import heading_key
 from creditcell.inputs import Input
@@ -37,7 +42,7 @@ class Model(Frozen, frozen=True):
     inputs: tuple[Input, ...]
     most_blanks: int
     """The most inputs that any training row left blank."""
-    predictor: Scorecard
+    predictor: Scorecard | Additive | Trees | Network | Blend
     scale: RatingScale
 
     def __post_init__(self) -> None:
@@ -46,12 +51,11 @@ class Model(Frozen, frozen=True):
             len(set(map(heading_key, self.input_names))) == len(self.inputs),
             "two inputs have the same name",
         )
-        require(
-            self.input_names == tuple(term.input for term in self.predictor.terms),
-            "its scorecard and its inputs differ",
-        )
-        for term, input_ in zip(self.predictor.terms, self.inputs):
-            term.check(input_)
+        if isinstance(self.predictor, Scorecard):
+            self.predictor.check(self.inputs)
+        else:
+            check_form(self.predictor, self.inputs)
+        self.development.check(len(self.inputs))
 
     def __repr__(self) -> str:
         return f"<Model {self.name!r} ({self.id}), {len(self.inputs)} inputs>"
@@ -64,7 +68,7 @@ class Model(Frozen, frozen=True):
     def id(self) -> str:
         """A fingerprint of everything that decides a PD."""
         deciding = self.inputs, self.most_blanks, self.predictor, self.points, self.conventions
-        rates = self.calibration.sample_rate, self.calibration.true_rate
+        rates = self.calibration.sample_rate, self.calibration.true_rate, round(self.adjustment, 9)
         return hashlib.sha256(msgspec.json.encode([deciding, rates])).hexdigest()[:12]
 
     @cached_property
@@ -73,8 +77,17 @@ class Model(Frozen, frozen=True):
         return -self.calibration.shift * self.points.factor + 0.0
 
     @cached_property
+    def scorer(self) -> Lookup | FormScorer:
+        if isinstance(self.predictor, Scorecard):
+            return Lookup(self.predictor, self.inputs)
+        return FormScorer(self.predictor, self.inputs, self.points)
+
+    @property
     def lookup(self) -> Lookup:
-        return Lookup(self.predictor, self.inputs)
+        """A scorecard's bins and points, which no other kind of model has."""
+        if not isinstance(self.scorer, Lookup):
+            raise CreditcellError(f"{self.name} is not a scorecard, so it has no bins or points.")
+        return self.scorer
 
     def predict_pd(
         self,
@@ -102,6 +115,17 @@ class Model(Frozen, frozen=True):
             warnings.warn(warning, CreditcellWarning, stacklevel=2)
         return DataFrame(results.columns(), index=frame.index)
 
+    def explain(self, frame: "DataFrame") -> "DataFrame":
+        """What each input adds to each row's log-odds. With `(average)`, they sum to them."""
+        from pandas import DataFrame
+
+        results = self._results(frame, None, None, None)
+        average = (self.points.offset - results.average_score) / self.points.factor
+        parts = DataFrame(results.gains.T / -self.points.factor, frame.index, self.input_names)
+        parts.insert(0, "(average)", average)
+        parts.loc[results.unscored] = float("nan")
+        return parts
+
     def summary(self) -> str:
         """What training left out and why, and how well the model ranks."""
         from creditcell.describe import summary
@@ -109,7 +133,7 @@ class Model(Frozen, frozen=True):
         return summary(self)
 
     def card(self) -> str:
-        """The scorecard and rating scale, as text."""
+        """The points, coefficients or tree, and the rating scale, as text."""
         from creditcell.describe import card
 
         return card(self)

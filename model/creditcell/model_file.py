@@ -21,7 +21,7 @@ _INNERMOST = re.compile(rb"[{\[]\n(?:(?! *[}\]],?\n)[^\n]*(?<![{\[])\n)+ *[}\]]"
 
 
 def encode(model: object) -> bytes:
-    """Indented JSON, with each bin, input and grade on a line of its own."""
+    """Indented JSON, with each bin, input, grade and list of numbers on a line of its own."""
     document = {"format": FORMAT, "version": VERSION, **msgspec.to_builtins(model)}
     text = msgspec.json.format(msgspec.json.encode(document), indent=2)
     return _INNERMOST.sub(_on_one_line, text) + b"\n"
@@ -30,7 +30,7 @@ def encode(model: object) -> bytes:
 def _on_one_line(match: re.Match[bytes]) -> bytes:
     first, *inner, last = (line.strip() for line in match[0].split(b"\n"))
     line = first + b" ".join(inner) + last
-    return line if len(line) <= 140 else match[0]
+    return line if len(line) <= 140 or b'"' not in line else match[0]
 
 
 def decode(data: bytes, kind: type[T], source: str) -> T:

@@ -7,6 +7,9 @@ import numpy as np
 from creditcell.arrays import Floats
 from creditcell.frozen import Frozen, require
 
+EXACT = 6
+"""Sums of points are rounded to this many decimals, so the order of adding cannot matter."""
+
 
 class PointsScale(Frozen, frozen=True):
     """`score` points at good-to-bad `odds`, with `pdo` points to double the odds.

@@ -1,7 +1,7 @@
 """The one calculation behind every PD, score, rating, reason and note."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,9 +18,11 @@ if TYPE_CHECKING:
 
 REASONS = ("Reason 1", "Reason 2", "Reason 3", "Reason 4")
 HEADINGS = ("PD", "Score", "Rating", *REASONS, "Note")
+RESPONSE_HEADINGS = ("Probability", "Predicted", *REASONS, "Note")
 POLICY_HEADINGS = ("Decision", "Rate", "Limit")
 
 NO_PD = "No PD: "
+NO_PROBABILITY = "No probability: "
 CANNOT_BE_READ = " cannot be read in "
 MOSTLY_BLANK = "most inputs are blank, starting with "
 FIRST_BLANK = " is blank, which training never saw"
@@ -35,9 +37,10 @@ class Results:
         self.scale = scale or model.scale
         self._columns = find_columns(model.input_names, table.headings)
         self._values = read_inputs(model.inputs, table, self._columns)
-        self._slots = model.lookup.slots(self._values)
+        slots: Any = model.scorer.slots(self._values)
+        self._slots = slots
         self._too_blank: Mask = np.isnan(self._values).sum(axis=0) > blanks_allowed(model)
-        self.score: Floats = model.lookup.total(self._slots) + model.adjustment
+        self.score: Floats = model.scorer.total(self._slots) + model.adjustment
         self.score[self._too_blank] = np.nan
         self.pd: Floats = model.points.pd(self.score)
 
@@ -68,25 +71,38 @@ class Results:
     @cached_property
     def reasons(self) -> Objects:
         """A row for each of the four reasons; empty text where there is none."""
-        reasons = self.model.lookup.top_reasons(self._slots, len(REASONS))
+        reasons = self.model.scorer.top_reasons(self._slots, len(REASONS))
         reasons[:, self.unscored] = ""
         return reasons
 
     @property
     def points(self) -> Floats:
-        """A row of points for each input."""
-        return self.model.lookup.points.take(self._slots)
+        """A row of points for each input. Only a scorecard has them."""
+        points: Floats = self.model.lookup.points.take(self._slots)
+        return points
 
     @property
     def gains(self) -> Floats:
         """For each input, the points above or below the average borrower's."""
-        gains: Floats = self.model.lookup.gains.take(self._slots)
-        return gains
+        return self.model.scorer.gains_at(self._slots)
+
+    @property
+    def average_score(self) -> float:
+        """The average borrower's score. With a row's gains it adds up to that row's score."""
+        return self.model.scorer.average + self.model.adjustment
+
+    @property
+    def predicted(self) -> Objects:
+        """For a response model, the outcome's value that each row is predicted to have."""
+        made = self.model.development
+        labels = np.array([made.good[0], made.bad[0], ""], dtype=object)
+        return labels.take(np.where(self.unscored, 2, self.pd >= self.model.calibration.threshold))
 
     @property
     def bins(self) -> Indices:
-        """For each input, the place of each row's bin."""
-        return self.model.lookup.bins.take(self._slots)
+        """For each input, the place of each row's bin. Only a scorecard has them."""
+        bins: Indices = self.model.lookup.bins.take(self._slots)
+        return bins
 
     @cached_property
     def notes(self) -> Objects:
@@ -98,8 +114,9 @@ class Results:
             for rows, doubt in doubts:
                 if np.count_nonzero(rows):
                     notes[rows] = [f"{note}; {doubt}" if note else doubt for note in notes[rows]]
+        none = NO_PROBABILITY if self.model.development.response else NO_PD
         for row in np.flatnonzero(self.unscored).tolist():
-            notes[row] = NO_PD + self._why_unscored(row)
+            notes[row] = none + self._why_unscored(row)
         return notes
 
     def _why_unscored(self, row: int) -> str:
@@ -134,6 +151,9 @@ class Results:
 
     def columns(self) -> dict[str, Objects]:
         """Every result column, by heading. A missing number is NaN, and missing text is empty."""
+        if self.model.development.response:
+            values = [self.pd, self.predicted, *self.reasons, self.notes]
+            return dict(zip(RESPONSE_HEADINGS, values))
         values = [self.pd, self.score, self.rating, *self.reasons, self.notes]
         if self.scale.has_policy:
             values += [
@@ -142,6 +162,13 @@ class Results:
                 self._by_grade("limit", np.nan),
             ]
         return dict(zip(HEADINGS + POLICY_HEADINGS, values))
+
+
+def headings_of(model: "Model", scale: RatingScale | None = None) -> tuple[str, ...]:
+    """The headings that `Results.columns` gives."""
+    if model.development.response:
+        return RESPONSE_HEADINGS
+    return HEADINGS + POLICY_HEADINGS * (scale or model.scale).has_policy
 
 
 def blanks_allowed(model: "Model") -> int:

@@ -10,11 +10,9 @@ import numpy as np
 from creditcell.arrays import Floats, Indices
 from creditcell.frozen import Frozen, require
 from creditcell.inputs import CategoryInput, Input, NumberInput
-from creditcell.values.cells import UNREADABLE
+from creditcell.points import EXACT
+from creditcell.slots import Slots, cuts_at
 from creditcell.wording import listed
-
-EXACT = 6
-"""Sums of points are rounded to this many decimals, so the order of adding cannot matter."""
 
 
 class _Bin(Frozen, frozen=True, kw_only=True, omit_defaults=True):
@@ -92,7 +90,7 @@ class Term(Frozen, frozen=True):
             elif isinstance(bin_, CodeBin):
                 labels.append(f"code {input_.written(bin_.code)}")
             else:
-                labels.append(_range_label(input_, bin_.start, ends[place]))
+                labels.append(input_.range_label(bin_.start, ends[place]))
         return labels
 
     def reasons(self, input_: Input) -> list[str]:
@@ -110,17 +108,15 @@ class Term(Frozen, frozen=True):
         return reasons
 
 
-def _range_label(input_: NumberInput, start: float | None, end: float | None) -> str:
-    if start is None:
-        return "any number" if end is None else f"under {input_.written(end)}"
-    if end is None:
-        return f"{input_.written(start)} or more"
-    return f"{input_.written(start)} to under {input_.written(end)}"
-
-
 class Scorecard(Frozen, frozen=True, tag="scorecard", tag_field="form"):
     base_points: float
     terms: tuple[Term, ...]
+
+    def check(self, inputs: Sequence[Input]) -> None:
+        names = [input_.name for input_ in inputs]
+        require(names == [term.input for term in self.terms], "its scorecard and its inputs differ")
+        for term, input_ in zip(self.terms, inputs):
+            term.check(input_)
 
 
 def slots_of(term: Term, input_: Input) -> tuple[list[float], list[int], list[str]]:
@@ -141,7 +137,7 @@ def slots_of(term: Term, input_: Input) -> tuple[list[float], list[int], list[st
         )
     codes = {b.code: place for place, b in enumerate(term.bins) if isinstance(b, CodeBin)}
     edges = term.edges
-    starts = sorted({-math.inf, *edges, *codes, *(math.nextafter(c, math.inf) for c in codes)})
+    starts = [-math.inf, *cuts_at(edges, codes)]
     bins = [codes.get(start, sum(edge <= start for edge in edges)) for start in starts]
     return starts, bins, [reasons[place] for place in bins]
 
@@ -151,31 +147,26 @@ class Lookup:
 
     def __init__(self, card: Scorecard, inputs: Sequence[Input]) -> None:
         self.card = card
-        self._starts = []
+        self.average = round(card.base_points + sum(term.average for term in card.terms), EXACT)
         self._laid_out: list[tuple[float, float, str, int]] = []
-        offsets = []
+        cuts = []
         for term, input_ in zip(card.terms, inputs):
             starts, bins, reasons = slots_of(term, input_)
-            # NaN sorts last, so a blank lands in the slot after the unreadable one.
-            self._starts.append(np.array([*starts[1:], UNREADABLE, np.nan]))
-            offsets.append(len(self._laid_out))
+            cuts.append(starts[1:])
             blank = len(term.bins) - 1
             slots = [*zip(bins, reasons), (None, ""), (blank, term.reasons(input_)[blank])]
             for place, reason in slots:
                 points = np.nan if place is None else term.bins[place].points
                 self._laid_out.append((points, term.average, reason, place or 0))
-        self._offsets = np.array(offsets)[:, None]
+        self.slots = Slots(cuts).find
         self.points = np.array([slot[0] for slot in self._laid_out])
         self.gains = np.round(self.points - [slot[1] for slot in self._laid_out], EXACT)
         self.reasons = np.array([slot[2] for slot in self._laid_out], dtype=object)
         self.bins = np.array([slot[3] for slot in self._laid_out])
 
-    def slots(self, values: Floats) -> Indices:
-        slots = np.empty(values.shape, dtype=np.intp)
-        for place, starts in enumerate(self._starts):
-            slots[place] = starts.searchsorted(values[place], "right")
-        slots += self._offsets
-        return slots
+    def gains_at(self, slots: Indices) -> Floats:
+        gains: Floats = self.gains.take(slots)
+        return gains
 
     def total(self, slots: Indices) -> Floats:
         total: Floats = self.points.take(slots).sum(axis=0) + self.card.base_points

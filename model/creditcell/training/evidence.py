@@ -8,7 +8,7 @@ import numpy as np
 from creditcell.arrays import Floats, Indices
 from creditcell.training.columns import Column
 from creditcell.training.fine_bins import FineBins, fine_bins
-from creditcell.training.ranking import auc_of_counts
+from creditcell.validation.ranking import auc_of_counts
 
 
 @dataclass(frozen=True)

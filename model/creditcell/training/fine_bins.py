@@ -7,6 +7,7 @@ import numpy as np
 
 from creditcell.arrays import Floats, Indices
 from creditcell.training.columns import Column
+from creditcell.validation.bands import tally
 from creditcell.values.cells import UNREADABLE
 
 FEWEST_ROWS = 5
@@ -66,16 +67,6 @@ def fine_bins(column: Column, weights: Floats) -> FineBins:
     codes = np.unique(special) if special is not None else _special_codes(values, rows)
     ordinary = ~np.isin(values, codes)
     return FineBins(np.array(edges or _edges(values[ordinary], rows[ordinary])), codes)
-
-
-def tally(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """The distinct values that are neither blank nor unreadable, and the weight of each."""
-    filled = np.isfinite(values)
-    if weights.min() == weights.max():
-        distinct, counts = np.unique(values[filled], return_counts=True)
-        return distinct, counts * weights[0]
-    distinct, places = np.unique(values[filled], return_inverse=True)
-    return distinct, np.bincount(places, weights[filled]).astype(float)
 
 
 def _special_codes(values: Floats, rows: Floats) -> Floats:

@@ -8,9 +8,8 @@ import numpy as np
 
 from creditcell.arrays import Floats
 from creditcell.inputs import CategoryInput, Input, NumberInput
-from creditcell.points import PointsScale
+from creditcell.points import EXACT, PointsScale
 from creditcell.scorecard import (
-    EXACT,
     Bin,
     BlankBin,
     CategoryBin,
@@ -25,9 +24,9 @@ from creditcell.training.fine_bins import (
     MOST_CATEGORIES,
     FineBins,
     roundest,
-    tally,
 )
 from creditcell.training.fit import Fitted
+from creditcell.validation.bands import tally
 
 # Of all training rows, the share that each end's limits may set aside as outliers.
 _OUTLIERS = 0.002

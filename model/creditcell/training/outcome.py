@@ -53,7 +53,7 @@ def read_outcome(table: Table, target: str, settings: Settings) -> Outcome:
             f"{quoted(heading)} holds {held}: training needs both good and bad outcomes."
         )
     held = listed(f"{quoted(name)} ({count:,})" for name, count in counts.most_common())
-    bad = _named(settings.bad, names, heading, held) or _plainly_bad(heading, names)
+    bad = _named(settings.bad, names, heading, held) or plainly_bad(heading, names)
     if not bad:
         raise OutcomeUnclearError(
             f"{quoted(heading)} holds {held}: say which means a bad loan with --bad VALUE "
@@ -72,7 +72,7 @@ def read_outcome(table: Table, target: str, settings: Settings) -> Outcome:
 
     is_bad, is_good = (np.isin(places, [names.index(n) for n in side]) for side in (bad, good))
     known = is_bad | is_good
-    weights = _weights(table, settings.weights, known)
+    weights = read_weights(table, settings.weights, known)
     used = known & (weights > 0)
     weights = weights[used]
     if len(weights) and weights.mean() < 1:  # Shares of a total, not counts of loans.
@@ -113,7 +113,7 @@ def _says_bad(text: str) -> bool:
     return bool(words & _BAD_WORDS) and not words & _CONTRARY_WORDS
 
 
-def _plainly_bad(heading: str, names: tuple[str, ...]) -> list[str]:
+def plainly_bad(heading: str, names: tuple[str, ...]) -> list[str]:
     """The bad value, if there are just two and no reader could take them the other way."""
     if len(names) != 2:
         return []
@@ -125,7 +125,7 @@ def _plainly_bad(heading: str, names: tuple[str, ...]) -> list[str]:
     return []
 
 
-def _weights(table: Table, given: Any, needed: Mask) -> Floats:
+def read_weights(table: Table, given: Any, needed: Mask) -> Floats:
     if given is None:
         return np.ones(len(table))
     column = table.find(given) if isinstance(given, str) else None

@@ -13,9 +13,7 @@ from creditcell.development import Quality
 from creditcell.training.columns import Column
 from creditcell.training.evidence import evidence_of
 from creditcell.training.fit import fit
-from creditcell.training.ranking import auc_and_error
-
-_Z_95 = 1.959964
+from creditcell.validation.ranking import auc_and_error, auc_interval
 
 
 def cross_validate(
@@ -35,17 +33,16 @@ def cross_validate(
         done()
 
     auc, error = auc_and_error(pds.round(12), bad, weights)
-    low, high = _interval(auc, error)
+    low, high = auc_interval(auc, error)
     loss = log_loss(bad, pds, sample_weight=weights)
-    return Quality(round(auc, 4), round(low, 4), round(high, 4), round(float(loss), 4), folds)
-
-
-def _interval(auc: float, error: float) -> tuple[float, float]:
-    """Symmetric in log-odds, so that it stays between 0 and 1."""
-    if not 0 < auc < 1:
-        return auc, auc
-    middle, reach = np.log(auc / (1 - auc)), _Z_95 * error / auc / (1 - auc)
-    return float(expit(middle - reach)), float(expit(middle + reach))
+    return Quality(
+        round(auc, 4),
+        round(low, 4),
+        round(high, 4),
+        round(float(loss), 4),
+        folds,
+        f"{folds}-fold cross-validation",
+    )
 
 
 def _order_by_content(columns: list[Floats]) -> Indices:

@@ -1,0 +1,170 @@
+"""Finding the leaf that each row reaches in each tree, quickly and with NumPy alone."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from creditcell.arrays import Floats, Indices, Objects
+from creditcell.forms.features import Preparation, Source
+from creditcell.forms.trees import LEAF, Trees
+
+_CELLS_IN_CACHE = 1 << 16
+"""Rows times trees worked on at once."""
+_MOST_MASKS = 1 << 24
+
+
+class _Nodes:
+    """The nodes of all the trees, numbered through."""
+
+    def __init__(self, form: Trees) -> None:
+        def joined(field: str, dtype: type) -> Objects:
+            return np.fromiter(chain.from_iterable(getattr(t, field) for t in form.trees), dtype)
+
+        sizes = np.array([len(tree.feature) for tree in form.trees])
+        self.roots = sizes.cumsum() - sizes
+        self.tree = np.repeat(np.arange(len(sizes)), sizes)
+        self.feature = joined("feature", np.intp)
+        self.threshold = joined("threshold", float)
+        self.right = joined("right", np.intp) + self.roots[self.tree]
+        self.value = joined("value", float)
+        self.is_leaf = self.feature == LEAF
+        self.most_leaves = int(sizes.max() + 1) // 2
+
+    def splits_by_depth(self) -> Iterator[Indices]:
+        nodes = self.roots
+        while len(nodes := nodes[~self.is_leaf[nodes]]):
+            yield nodes
+            nodes = np.concatenate([nodes + 1, self.right[nodes]])
+
+
+class _Masks:
+    """For trees of up to 64 leaves: the QuickScorer method.
+
+    Each slot of each input has, for each tree, a bit for every leaf that it does not rule out.
+    A row's leaf is the first that none of its inputs rules out.
+    """
+
+    def __init__(self, nodes: _Nodes, preparation: Preparation) -> None:
+        self._slots = preparation.slots
+        width = max(8, 1 << (nodes.most_leaves - 1).bit_length())
+        word = np.dtype(f"uint{width}")
+        before = nodes.is_leaf.cumsum() - nodes.is_leaf
+        rank = (before - before[nodes.roots][nodes.tree]).astype(np.uint64)
+        self._firsts = np.arange(len(nodes.roots)) * width - 1
+        leaves = np.flatnonzero(nodes.is_leaf)
+        self.nodes = np.zeros(len(nodes.roots) * width, dtype=np.intp)
+        self.nodes[nodes.tree[leaves] * width + rank[leaves].astype(np.intp)] = leaves
+
+        self._used = np.unique(preparation.owners) if len(preparation.owners) else np.zeros(1, int)
+        self._masks = np.full((self._slots.count, len(nodes.roots)), ~word.type(0))
+        for feature, (owner, levels) in enumerate(zip(preparation.owners, preparation.levels)):
+            splits = np.flatnonzero(nodes.feature == feature)
+            on_left = ((1 << rank[nodes.right[splits]]) - (1 << rank[splits])).astype(word)
+            steps = np.unique(levels)
+            masks = np.full((len(steps) + 1, len(nodes.roots)), ~word.type(0))
+            first_right = steps.searchsorted(nodes.threshold[splits])
+            np.bitwise_and.at(masks, (first_right, nodes.tree[splits]), ~on_left)
+            own = self._masks[self._slots.firsts[owner, 0] :][: len(levels)]
+            own &= np.bitwise_and.accumulate(masks)[steps.searchsorted(levels)]
+
+    def prepare(self, values: Floats) -> Objects:
+        return self._slots.find(values)[self._used]
+
+    def find(self, slots: Objects) -> Indices:
+        if slots.shape[1] == 1:
+            left = np.bitwise_and.reduce(self._masks.take(slots, axis=0))
+        else:
+            left = self._masks.take(slots[0], axis=0)
+            for own in slots[1:]:
+                left &= self._masks.take(own, axis=0)
+        left ^= left - 1
+        places: Indices = np.bitwise_count(left) + self._firsts
+        return places
+
+
+class _Walk:
+    """For larger trees: every row steps down every tree together."""
+
+    def __init__(self, nodes: _Nodes, preparation: Preparation) -> None:
+        self.nodes = np.arange(len(nodes.feature))
+        self.prepare = preparation.apply
+        self._all = nodes
+        self._feature = np.maximum(nodes.feature, 0)
+        stay = np.where(nodes.is_leaf, self.nodes, [self.nodes + 1, nodes.right])
+        self._children = stay.T.ravel()
+
+    def find(self, features: Objects) -> Indices:
+        width, rows = features.shape
+        flat = features.T.ravel()
+        at = np.repeat(self._all.roots, rows)
+        starts = np.tile(np.arange(rows) * width, len(self._all.roots))
+        found, moving = at.copy(), np.arange(len(at))
+        while len(at):
+            for _ in range(4):
+                right = flat.take(self._feature.take(at) + starts) >= self._all.threshold.take(at)
+                at = self._children.take(2 * at + right)
+            found[moving] = at
+            still = np.flatnonzero(~self._all.is_leaf.take(at))
+            at, starts, moving = at.take(still), starts.take(still), moving.take(still)
+        return np.ascontiguousarray(found.reshape(-1, rows).T)
+
+
+class Leaves:
+    """Scores trees. An input contributes the changes of value at the splits on it, along a row's
+    path through each tree (Saabas' method)."""
+
+    def __init__(self, form: Trees, sources: Sequence[Source]) -> None:
+        self._form, self._inputs = form, len(sources)
+        self._nodes = nodes = _Nodes(form)
+        self._preparation = preparation = Preparation(form.features, sources)
+        small = nodes.most_leaves <= 64 and preparation.slots.count * len(form.trees) < _MOST_MASKS
+        self._finder = (_Masks if small else _Walk)(nodes, preparation)
+        self._values = nodes.value[self._finder.nodes]
+        self._average = form.base + nodes.value[nodes.roots].sum()
+        self.baseline = float(self._linked(self._average))
+
+    def _linked(self, sums: Floats) -> Floats:
+        return np.log(sums / (1 - sums)) if self._form.sums_to_pd else sums
+
+    def _places(self, values: Floats) -> Iterator[tuple[slice, Indices]]:
+        """Some rows at a time, and the leaf of each in each tree."""
+        prepared = self._finder.prepare(values)
+        step = _CELLS_IN_CACHE // len(self._form.trees) + 1
+        for start in range(0, values.shape[1], step):
+            rows = slice(start, start + step)
+            yield rows, self._finder.find(prepared[:, rows])
+
+    def log_odds(self, values: Floats) -> Floats:
+        sums = np.empty(values.shape[1])
+        for rows, places in self._places(values):
+            sums[rows] = self._values.take(places).sum(axis=1)
+        return self._linked(sums + self._form.base)
+
+    @cached_property
+    def _paths(self) -> Floats:
+        """For each leaf, what each input contributed on the way to it."""
+        nodes = self._nodes
+        paths = np.zeros((len(nodes.value), self._inputs))
+        for splits in nodes.splits_by_depth():
+            inputs = self._preparation.owners[nodes.feature[splits]]
+            for children in (splits + 1, nodes.right[splits]):
+                paths[children] = paths[splits]
+                paths[children, inputs] += nodes.value[children] - nodes.value[splits]
+        return paths[self._finder.nodes]
+
+    def contributions(self, values: Floats) -> Floats:
+        parts = np.zeros(values.shape[::-1])
+        for rows, places in self._places(values):
+            step = max(1, _CELLS_IN_CACHE // (len(places) * self._inputs))
+            for first in range(0, places.shape[1], step):
+                some = places[:, first : first + step].T
+                parts[rows] += self._paths.take(some, axis=0).sum(axis=0)
+        if self._form.sums_to_pd:
+            # Shares of the change in PD become the same shares of the change in log-odds.
+            change = parts.sum(axis=1)
+            tangent = np.full(len(change), 1 / (self._average * (1 - self._average)))
+            rise = self._linked(self._average + change) - self.baseline
+            parts *= np.divide(rise, change, out=tangent, where=np.abs(change) > 1e-9)[:, None]
+        return parts.T
