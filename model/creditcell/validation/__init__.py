@@ -1,0 +1,1 @@
+"""Judging a model: its ranking, calibration, stability, cut-offs and fairness."""

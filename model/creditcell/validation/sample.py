@@ -1,0 +1,93 @@
+"""The rows that a report judges: those with a PD and, where it needs one, an outcome."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from creditcell.arrays import Floats, Mask
+from creditcell.errors import CreditcellError
+from creditcell.headings import find_columns
+from creditcell.inputs import read_inputs
+from creditcell.model import Model
+from creditcell.results import Results
+from creditcell.table import Table
+from creditcell.validation.baseline import Baseline
+from creditcell.validation.findings import Finding, Light
+from creditcell.wording import counted, percent
+
+
+@dataclass(frozen=True)
+class Sample:
+    results: Results
+    wanted: Mask
+    """The table's rows that would be judged if all had a PD."""
+    all_weights: Floats
+
+    def __post_init__(self) -> None:
+        if not self.wanted.any():
+            raise CreditcellError("There are no rows to report on.")
+        if not self.used.any():
+            raise CreditcellError(f"No row can be scored. {self._first_note}.")
+
+    @property
+    def model(self) -> Model:
+        return self.results.model
+
+    @property
+    def table(self) -> Table:
+        return self.results.table
+
+    @property
+    def baseline(self) -> Baseline:
+        baseline = self.model.development.baseline
+        if not baseline or len(baseline.inputs) != len(self.model.inputs):
+            raise CreditcellError(
+                f"{self.model.name} holds no record of its training rows to compare with: "
+                "train it again."
+            )
+        return baseline
+
+    @cached_property
+    def used(self) -> Mask:
+        return self.wanted & ~self.results.unscored
+
+    @cached_property
+    def pds(self) -> Floats:
+        return self.results.pd[self.used]
+
+    @cached_property
+    def weights(self) -> Floats:
+        return self.all_weights[self.used]
+
+    @cached_property
+    def all_values(self) -> Floats:
+        """A row for each input, over all the table's rows."""
+        columns = find_columns(self.model.input_names, self.table.headings)
+        return read_inputs(self.model.inputs, self.table, columns)
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.all_values[:, self.used]
+
+    @property
+    def unscored(self) -> int:
+        return int(np.count_nonzero(self.wanted & self.results.unscored))
+
+    @property
+    def _first_note(self) -> str:
+        row = int((self.wanted & self.results.unscored).argmax())
+        return f"The first note reads: {self.results.notes[row]}"
+
+    def coverage(self) -> Finding:
+        rows = np.count_nonzero(self.wanted)
+        if not self.unscored:
+            return Finding("Coverage", Light.GREEN, f"All {counted(rows, 'row')} got a PD.")
+        share = self.unscored / rows
+        light = Light.RED if share > 0.1 else Light.AMBER if share > 0.02 else Light.GREEN
+        return Finding(
+            "Coverage",
+            light,
+            f"{counted(self.unscored, 'row')} ({percent(share)}) got no PD and are left out. "
+            f"{self._first_note}.",
+        )
