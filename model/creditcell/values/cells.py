@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from creditcell.arrays import Objects
+from creditcell.arrays import Mask, Objects
 
 Cells = Sequence[Any] | Objects
 """One column of raw values, as a sheet, a file or a data frame gave them."""
@@ -27,6 +27,8 @@ BLANK_WORDS = frozenset(
 ERROR_TEXT = re.compile(r"#(N/A|[A-Z][A-Z/0_]+[!?]|GETTING_DATA|####+)", re.IGNORECASE)
 
 T = TypeVar("T")
+
+_FLOAT_OR_NONE = frozenset({float, type(None)})
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,30 @@ def is_blank(cell: object) -> bool:
         return math.isnan(cell)
     # pandas' two missing values are known by name, so that scoring need not import pandas.
     return cell is None or type(cell).__name__ in ("NAType", "NaTType")
+
+
+def as_array(cells: Cells) -> Objects:
+    """A column as an array: of floats if that loses nothing, and otherwise of the cells."""
+    if isinstance(cells, np.ndarray):
+        return cells
+    if _FLOAT_OR_NONE.issuperset(map(type, cells)):
+        return np.array(cells, dtype=float)
+    return np.fromiter(cells, object, len(cells))
+
+
+def floats_among(cells: Cells) -> Mask:
+    types: Any = np.fromiter(map(type, cells), object, len(cells))
+    return np.asarray(types == float)  # noqa: E721
+
+
+def blanks(cells: Objects) -> Mask:
+    if cells.dtype != object:
+        return np.not_equal(cells, cells)
+    floats = floats_among(cells)
+    blank = np.zeros(len(cells), dtype=bool)
+    blank[floats] = np.isnan(cells[floats].astype(float))
+    blank[~floats] = list(map(is_blank, cells[~floats].tolist()))
+    return blank
 
 
 def map_distinct(read: Callable[[Any], T], cells: Cells) -> list[T]:

@@ -14,6 +14,8 @@ from creditcell.values.cells import (
     BLANK_WORDS,
     UNREADABLE,
     Cells,
+    as_array,
+    floats_among,
     is_blank,
     map_distinct,
 )
@@ -49,6 +51,11 @@ def read_numbers(cells: Cells, decimal: DecimalMark | None) -> Floats:
         numbers = cells.astype(float)
     elif _PLAIN_TYPES.issuperset(map(type, cells)):
         numbers = np.array(cells, dtype=float)
+    elif len(cells) > 1000 and (floats := floats_among(cells)).any():
+        mixed, numbers = as_array(cells), np.empty(len(cells))
+        numbers[floats] = read_numbers(mixed[floats].astype(float), decimal)
+        numbers[~floats] = read_numbers(mixed[~floats], decimal)
+        return numbers
     else:
         return np.array(map_distinct(lambda cell: read_number(cell, decimal), cells), dtype=float)
     numbers[numbers == AMBIGUOUS] = UNREADABLE

@@ -1,0 +1,52 @@
+"""The command line. A command is a module with a docstring, `configure` and `run`."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+
+from creditcell import CreditcellError, __version__
+
+COMMANDS = (
+    "demo", "train", "show", "score", "refresh", "audit", "embed", "company",
+    "validate", "monitor", "export", "serve", "install", "uninstall", "doctor",
+)  # fmt: skip
+DONE, REFUSED, WRONG_USAGE, SOME_UNSCORED, INTERRUPTED = 0, 1, 2, 3, 130
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="creditcell",
+        description="Credit scoring that lives in Excel. To see it work, run: creditcell demo",
+    )
+    top.add_argument("--version", action="version", version=f"creditcell {__version__}")
+    commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in COMMANDS:
+        if not find_spec(f"{__name__}.{name}"):
+            continue
+        module = import_module(f"{__name__}.{name}")
+        about = module.__doc__ or ""
+        command = commands.add_parser(name, help=about.split("\n")[0], description=about)
+        module.configure(command)
+        command.set_defaults(run=module.run)
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A redirected Windows console cannot encode every borrower's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    options = parser().parse_args(arguments)
+    try:
+        return int(options.run(options))
+    except CreditcellError as error:
+        print(f"creditcell: {error}", file=sys.stderr)
+    except MemoryError:
+        print("creditcell: There is not enough memory: split the data.", file=sys.stderr)
+    except BrokenPipeError:
+        sys.stdout = None  # Or Python would try to flush it once more, and complain.
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return REFUSED

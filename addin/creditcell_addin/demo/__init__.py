@@ -1,0 +1,1 @@
+"""The demo: a synthetic lender, and its ready-made workbooks."""

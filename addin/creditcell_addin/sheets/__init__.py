@@ -1,0 +1,1 @@
+"""Workbooks as plain data: what a feature reads, and the edits that it asks for."""

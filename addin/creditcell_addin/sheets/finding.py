@@ -1,0 +1,275 @@
+"""Finding a table of borrowers in a workbook, by the columns that it must have."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from creditcell.arrays import Indices
+from creditcell.errors import CreditcellError
+from creditcell.headings import find_columns, heading_key
+from creditcell.table import UNSETTLED, Table
+from creditcell.values.categories import read_category
+from creditcell.values.cells import as_array, blanks, is_blank
+from creditcell.values.conventions import Conventions
+from creditcell.wording import counted, listed, quoted
+from creditcell_addin.sheets.addresses import MOST_ROWS, Area, address, parse_reference
+from creditcell_addin.sheets.book import Book, ExcelTable
+from creditcell_addin.sheets.borrower_rows import borrower_rows
+from creditcell_addin.sheets.grid import Grid
+from creditcell_addin.sheets.marks import OwnColumn, own_columns, own_sheets
+
+_NEAR_THE_TOP = 60
+
+
+@dataclass(frozen=True)
+class Header:
+    """Where a table starts: a row, and the first and last columns known to belong to it."""
+
+    sheet: str
+    row: int
+    left: int
+    right: int
+
+    def __str__(self) -> str:
+        return f"{self.sheet}!{address(self.row, self.left)}"
+
+
+@dataclass(frozen=True)
+class Found:
+    sheet: str
+    area: Area
+    """From the header to the last borrower, with our own result columns if they adjoin."""
+    table: Table
+    """The borrowers' rows, without our own result columns."""
+    rows: Indices
+    columns: tuple[int, ...]
+    """The sheet's number for each row and each column of `table`."""
+    skipped: Indices
+    """The rows that hold something, but no borrower."""
+    own: tuple[OwnColumn, ...]
+    excel_table: ExcelTable | None
+
+    @property
+    def remarks(self) -> list[str]:
+        if not len(self.skipped):
+            return []
+        rows = listed((str(row + 1) for row in self.skipped.tolist()), most=6)
+        return [f"Passed over {counted(len(self.skipped), 'row')} with no borrower: {rows}."]
+
+
+def find_table(
+    book: Book,
+    wanted: Sequence[str],
+    where: str | None = None,
+    stated: Conventions = UNSETTLED,
+    assumed: Conventions = UNSETTLED,
+) -> Found:
+    """The one table with the wanted columns. `where` names a sheet, an Excel table or a cell."""
+    return read_at(book, find_header(book, wanted, where), stated, assumed)
+
+
+def find_header(book: Book, wanted: Sequence[str], where: str | None = None) -> Header:
+    sheets, inside = _choose(book, where)
+    scored = [
+        (matches, sheet not in book.hidden_sheets, header)
+        for sheet in sheets
+        for matches, header in _headers(book, sheet, wanted)
+    ]
+    if inside:
+        scored = _nearest(book, scored, inside)
+    if not scored:
+        raise CreditcellError(f"There is no table in {quoted(where) if where else 'the file'}.")
+    best = max(entry[:2] for entry in scored)
+    headers = [entry[2] for entry in scored if entry[:2] == best]
+    if best[0] < len(set(map(heading_key, wanted))):
+        try:
+            find_columns(tuple(wanted), read_at(book, headers[0]).table.headings)
+        except CreditcellError as error:
+            several = len(book.sheets) > 1
+            raise CreditcellError(
+                f"Sheet {quoted(headers[0].sheet)}: " * several + str(error)
+            ) from None
+    if len(headers) > 1:
+        one_each = len({header.sheet for header in headers}) == len(headers)
+        places = [quoted(header.sheet if one_each else header) for header in headers]
+        raise CreditcellError(
+            f"Several tables have the needed columns: choose {listed(places, last='or')} "
+            "with --sheet."
+        )
+    return headers[0]
+
+
+def header_at(book: Book, sheet: str, row: int, column: int) -> Header:
+    """The header of the table around a cell, or else of the sheet's main table."""
+    for table in book.layout(sheet).tables:
+        if table.area.holds(row, column):
+            return Header(sheet, table.area.top, table.area.left, table.area.right)
+    return find_header(book, (), Area.at(row, column).on(sheet))
+
+
+def _choose(book: Book, where: str | None) -> tuple[list[str], Area | None]:
+    if where is None:
+        ours = own_sheets(book)
+        return [sheet for sheet in book.sheets if sheet not in ours], None
+    for same in (str.__eq__, lambda one, other: heading_key(one) == heading_key(other)):
+        if sheets := [sheet for sheet in book.sheets if same(sheet, where)]:
+            return sheets, None
+    if (cell := parse_reference(where)) and cell[0] in book.sheets:
+        return [cell[0]], cell[1]
+    for sheet in book.sheets:
+        for table in book.layout(sheet).tables:
+            if table.name.lower() == where.lower():
+                return [sheet], table.area
+    sheets_there = listed(map(quoted, book.sheets), most=20, last="or")
+    raise CreditcellError(f"There is no sheet {quoted(where)}: choose {sheets_there}.")
+
+
+def _nearest(
+    book: Book, scored: list[tuple[int, bool, Header]], inside: Area
+) -> list[tuple[int, bool, Header]]:
+    """The table that a cell is in or under, if there is one."""
+    above = [entry for entry in scored if entry[2].row <= inside.top]
+    beside = [entry for entry in above if entry[2].left <= inside.left <= entry[2].right]
+    return [max(beside or above, key=lambda entry: entry[2].row)] if above else scored
+
+
+def _headers(book: Book, sheet: str, wanted: Sequence[str]) -> Iterator[tuple[int, Header]]:
+    """Each row that may head a table, with the number of wanted columns that it has."""
+    grid, keys = book.grid(sheet), set(map(heading_key, wanted))
+    tables = book.layout(sheet).tables
+    for table in tables:
+        cells = grid.block(table.area._replace(bottom=table.area.top))[0]
+        header = Header(sheet, table.area.top, table.area.left, table.area.right)
+        yield len(keys.intersection(map(_key, cells))), header
+
+    def headings(place: int) -> dict[int, str]:
+        row = grid.row_numbers[place]
+        return {
+            column: _key(cells[place])
+            for column, cells in zip(grid.column_numbers, grid.columns)
+            if not is_blank(cells[place]) and not any(t.area.holds(row, column) for t in tables)
+        }
+
+    rows = {place: headings(place) for place in _header_places(grid, keys)}
+    matches = {place: len(keys.intersection(row.values())) for place, row in rows.items()}
+    if not any(rows.values()):
+        return
+    most = max(matches.values())
+    if most:
+        # A title or a remark may repeat a heading; a real header has others beside it.
+        widest = max(len(rows[place]) for place in rows if matches[place] == most)
+        places = [
+            p for p in rows if matches[p] == most and 2 * len(rows[p]) > min(widest, 2 * most)
+        ]
+    else:
+        widest = max(map(len, rows.values()))
+        places = [next(place for place in rows if 3 * len(rows[place]) >= 2 * widest)]
+    seen = []
+    for place in places:
+        columns = {c: key for c, key in rows[place].items() if key in keys or not most}
+        if columns not in seen:  # A header that is repeated further down heads the same table.
+            seen.append(columns)
+            yield most, Header(sheet, grid.row_numbers[place], min(columns), max(columns))
+
+
+def _key(cell: Any) -> str:
+    return heading_key(read_category(cell) or "")
+
+
+def _header_places(grid: Grid, keys: set[str]) -> list[int]:
+    """The first rows, and in a sheet of modest length every row that holds a wanted heading."""
+    places = set(range(min(len(grid.row_numbers), _NEAR_THE_TOP)))
+    at_top = {_key(cell) for cells in grid.columns for cell in cells[:_NEAR_THE_TOP]}
+    if len(grid.row_numbers) < 5000 or not keys <= at_top:
+        for cells in grid.columns:
+            texts = {cell for cell in cells if isinstance(cell, str)}
+            if hits := {text for text in texts if heading_key(text) in keys}:
+                places.update([place for place, cell in enumerate(cells) if cell in hits][:100])
+    return sorted(places)
+
+
+def read_at(
+    book: Book, header: Header, stated: Conventions = UNSETTLED, assumed: Conventions = UNSETTLED
+) -> Found:
+    """The table under a header."""
+    sheet = header.sheet
+    grid, tables = book.grid(sheet), book.layout(sheet).tables
+    excel_table = next((t for t in tables if t.area.holds(header.row, header.left)), None)
+    area = _table_area(grid, excel_table) if excel_table else _plain_area(grid, header, tables)
+    for other in tables:
+        if other.area.top > area.top and other.area.overlaps(area):
+            area = area._replace(bottom=other.area.top - 1)
+    own = [mark for mark in own_columns(book, sheet) if mark.row == header.row]
+    numbers = {mark.table for mark in own if mark.column in area.columns} or {
+        mark.table for mark in own if not excel_table and mark.column > area.right
+    }
+    own = [mark for mark in own if mark.table == min(numbers, default=None)]
+
+    part = grid.within(area)
+    ours = {mark.column for mark in own}
+    kept = [place for place, column in enumerate(part.column_numbers) if column not in ours]
+    headings = tuple(read_category(part.columns[place][0]) or "" for place in kept)
+    body = [as_array(part.columns[place][1:]) for place in kept]
+    keep = borrower_rows(headings, body)
+    all_rows = np.asarray(part.row_numbers[1:], dtype=np.intp)
+    rows, columns = all_rows[keep], tuple(part.column_numbers[place] for place in kept)
+    others = np.flatnonzero(~keep)
+    skipped = others[~np.all([blanks(cells[others]) for cells in body], axis=0)]
+    table = Table(
+        headings,
+        [cells[keep] for cells in body] if len(others) else body,
+        lambda row, column: address(int(rows[row]), columns[column]),
+        stated,
+        assumed,
+    )
+    area = area._replace(bottom=int(rows[-1]) if len(rows) else area.top)
+    return Found(sheet, area, table, rows, columns, all_rows[skipped], tuple(own), excel_table)
+
+
+def _table_area(grid: Grid, table: ExcelTable) -> Area:
+    """An Excel table's header and data, with the rows that were added straight under it."""
+    area = table.area
+    if table.has_totals:
+        return area._replace(bottom=area.bottom - 1)
+    below = grid.within(area._replace(top=area.bottom + 1, bottom=MOST_ROWS))
+    bottom = area.bottom
+    for row, cells in zip(below.row_numbers, zip(*below.columns)):
+        if row > bottom + 1 or all(map(is_blank, cells)):
+            break
+        bottom = row
+    return area._replace(bottom=bottom)
+
+
+def _plain_area(grid: Grid, header: Header, tables: Sequence[ExcelTable]) -> Area:
+    """Spread from the known columns over their neighbours, and over a gap to columns as long."""
+    top = grid.row_numbers.index(header.row)
+    first, last = map(grid.column_numbers.index, (header.left, header.right))
+
+    def reach(place: int) -> int:
+        cells = grid.columns[place]
+        return (
+            next((n for n in range(len(cells) - 1, top, -1) if not is_blank(cells[n])), top) - top
+        )
+
+    length = sorted(map(reach, range(first, last + 1)))[(last - first + 1) // 2]
+
+    def spread(edge: int, places: range) -> int:
+        for place in places:
+            if any(table.area.holds(header.row, grid.column_numbers[place]) for table in tables):
+                break
+            headed = not is_blank(grid.columns[place][top])
+            adjoins = abs(grid.column_numbers[place] - grid.column_numbers[edge]) == 1
+            as_long = abs(reach(place) - length) <= length // 10 and length > 0
+            if (adjoins and (headed or as_long)) or (headed and as_long):
+                edge = place
+            elif headed:
+                break
+        return edge
+
+    left = spread(first, range(first - 1, -1, -1))
+    right = spread(last, range(last + 1, len(grid.columns)))
+    return Area(
+        header.row, grid.column_numbers[left], grid.row_numbers[-1], grid.column_numbers[right]
+    )
