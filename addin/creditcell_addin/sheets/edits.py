@@ -30,6 +30,8 @@ class PutColumn:
     like: int | None = None
     """The column whose font, fill and borders the cells take. Without it they keep their own."""
     width: float | None = None
+    formula: str | None = None
+    """Written for the first row and filled down, with `values` as its results. Files only."""
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from creditcell_addin.sheets.page import Page
 
 PREFIX = "_creditcell_"
 _PAGE = PREFIX + "page_"
-_COLUMN = re.compile(PREFIX + r"(\d+)_(\w+)")
+_COLUMN = re.compile(PREFIX + r"(\d+)_([\w.]+)")
 _SUFFIX = re.compile(r" \(creditcell( \d+)?\)$")
 
 
@@ -71,7 +71,8 @@ class OwnColumn:
 
     @property
     def name(self) -> str:
-        return f"{PREFIX}{self.table}_{self.result.replace(' ', '_')}"
+        spelt = re.sub("[^A-Za-z0-9 ]", lambda sign: f".{ord(sign[0]):x}.", self.result)
+        return f"{PREFIX}{self.table}_{spelt.replace(' ', '_')}"
 
     @property
     def mark(self) -> DefineName:
@@ -83,7 +84,8 @@ def marked_columns(book: Book) -> list[OwnColumn]:
     marks = []
     for name in book.names:
         if (match := _COLUMN.fullmatch(name)) and (found := named_area(book, name)):
-            result = match[2].replace("_", " ")
+            spelt = match[2].replace("_", " ")
+            result = re.sub(r"\.([0-9a-f]{1,5})\.", lambda sign: chr(int(sign[1], 16)), spelt)
             marks.append(OwnColumn(int(match[1]), result, found[0], *found[1][:2]))
     return marks
 
