@@ -1,0 +1,129 @@
+"""Blocks of cells to and from Excel, through xlwings' `Range`."""
+
+import datetime as dt
+import math
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from creditcell.values.cells import CellError
+from creditcell_addin.excel.error_values import with_errors
+from creditcell_addin.sheets.addresses import Area
+from creditcell_addin.sheets.grid import Grid
+
+_CELLS_AT_ONCE = 500_000
+"""One Apple event cannot carry many more."""
+_READ_WITHOUT_LOOKING = 4_000_000
+
+
+def cells_of(sheet: Any, area: Area) -> Any:
+    return sheet.range(area.fixed)
+
+
+def area_of(cells: Any) -> Area:
+    top, left, (height, width) = cells.row - 1, cells.column - 1, cells.shape
+    return Area(top, left, top + height - 1, left + width - 1)
+
+
+def as_rows(read: Any, area: Area) -> Sequence[Sequence[Any]]:
+    """Excel drops the dimensions of a single cell, and on macOS those of a row or a column."""
+    if not isinstance(read, tuple | list):
+        return [[read]]
+    if isinstance(read[0], tuple | list):
+        return read
+    return [read] if area.top == area.bottom else [[cell] for cell in read]
+
+
+def read_grid(sheet: Any, is_empty: Callable[[Area], bool]) -> Grid:
+    used = area_of(sheet.used_range)
+    row_spans, column_spans = [used.rows], [used.columns]
+    if len(used.rows) * len(used.columns) > _READ_WITHOUT_LOOKING:
+        # A format or a stray cell far away stretches the used range over billions of cells.
+        row_spans = _filled(
+            used.rows, 4096, lambda span: is_empty(used._replace(top=span[0], bottom=span[-1]))
+        )
+        column_spans = _filled(
+            used.columns, 32, lambda span: is_empty(used._replace(left=span[0], right=span[-1]))
+        )
+    columns: list[Sequence[Any]] = []
+    for span in column_spans:
+        step = max(_CELLS_AT_ONCE // len(span), 1)
+        parts = [
+            _read(sheet, Area(top, span[0], min(top + step - 1, rows[-1]), span[-1]))
+            for rows in row_spans
+            for top in rows[::step]
+        ]
+        columns += map(with_errors, zip(*chain.from_iterable(parts)))
+    return Grid(sheet.name, columns, [*chain(*row_spans)], [*chain(*column_spans)])
+
+
+def _filled(lines: range, fewest: int, is_empty: Callable[[range], bool]) -> list[range]:
+    """The runs of rows or columns that hold something, each with an empty one after it."""
+
+    def halves(span: range) -> Iterator[range]:
+        if is_empty(span):
+            return
+        if len(span) <= fewest:
+            yield span
+        else:
+            yield from halves(span[: len(span) // 2])
+            yield from halves(span[len(span) // 2 :])
+
+    runs: list[range] = []
+    for span in halves(lines):
+        start = runs.pop().start if runs and runs[-1].stop >= span.start else span.start
+        runs.append(range(start, min(span.stop + 1, lines.stop)))
+    return runs
+
+
+def _read(sheet: Any, area: Area) -> Sequence[Sequence[Any]]:
+    cells = cells_of(sheet, area)
+    values = as_rows(cells.raw_value, area)
+    if type(cells.impl).__module__ == "xlwings._xlmac":
+        exact, shown = (as_rows(x.get(), area) for x in (cells.api.value2, cells.api.string_value))
+        return [list(map(_mac_cell, *rows)) for rows in zip(values, exact, shown)]
+    kinds = set(map(type, chain.from_iterable(values)))
+    # A value read as currency has been cut to four decimals.
+    exact = as_rows(cells.api.Value2, area) if Decimal in kinds else values
+    if exact is values and not any(issubclass(kind, dt.datetime) for kind in kinds):
+        return values
+    return [
+        [_plain_date(cell) if isinstance(cell, dt.datetime) else fine for cell, fine in zip(*rows)]
+        for rows in zip(values, exact)
+    ]
+
+
+def _plain_date(marked: dt.datetime) -> dt.datetime:
+    """COM marks every date as UTC, though a cell has no time zone."""
+    return dt.datetime.combine(marked.date(), marked.time())
+
+
+def _mac_cell(value: Any, exact: Any, shown: Any) -> Any:
+    """Apple events give an error cell no value, so only what it shows tells it from a blank."""
+    if isinstance(value, dt.datetime):
+        return value
+    if isinstance(exact, bool | float) or (isinstance(exact, str) and exact):
+        return exact
+    if isinstance(exact, int):
+        return float(exact)
+    return CellError(shown) if isinstance(shown, str) and shown.startswith("#") else None
+
+
+def as_typed(value: Any) -> Any:
+    """What must be written for a cell to hold a value: Excel parses text as if it were typed.
+
+    >>> [as_typed(value) for value in ("00123", "=1+1", CellError("#N/A"), math.nan, 2)]
+    ["'00123", "'=1+1", '#N/A', '', 2.0]
+    """
+    if isinstance(value, str):
+        return value and "'" + value
+    if value is None or isinstance(value, CellError):
+        return str(value or "")
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    if isinstance(value, dt.date):
+        return value
+    return float(value) if math.isfinite(value) else ""

@@ -1,0 +1,181 @@
+"""Laying out one of our pages on an empty sheet of an open workbook."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import cycle
+from typing import Any
+
+from xlwings.constants import AxisGroup, AxisType, ChartType
+from xlwings.utils import hex_to_rgb, rgb_to_int
+
+from creditcell.wording import quoted
+from creditcell_addin.excel.blocks import as_typed, cells_of
+from creditcell_addin.sheets import styles
+from creditcell_addin.sheets.addresses import Area
+from creditcell_addin.sheets.charts import Axis, Chart
+from creditcell_addin.sheets.page import DEFAULT_WIDTH, Formula, Page
+from creditcell_addin.sheets.styles import Style
+
+_FILE_PREFIX = re.compile(r'("[^"]*")|_xl(?:fn|ws|pm)\.')
+_RULES = {
+    "under": ["edge_bottom"],
+    "over": ["edge_top"],
+    "around": ["edge_top", "edge_bottom", "edge_left", "edge_right"],
+}
+_CHART_TYPES = {
+    "columns": (ChartType.xlColumnClustered, ChartType.xlColumnClustered),
+    "line": (ChartType.xlLine, ChartType.xlXYScatterLinesNoMarkers),
+    "dashed": (ChartType.xlLine, ChartType.xlXYScatterLinesNoMarkers),
+    "dots": (ChartType.xlLineMarkers, ChartType.xlXYScatter),
+    "line and dots": (ChartType.xlLineMarkers, ChartType.xlXYScatterLines),
+}
+"""For each look, on an axis of categories and on one of numbers."""
+
+
+def write_page(sheet: Any, page: Page, macro: Callable[..., Any]) -> list[str]:
+    """Returns a remark on anything that Excel would not take."""
+    sheet.visible = True
+    sheet.activate()
+    _write_cells(sheet, page)
+    _write_styles(sheet, page, macro)
+    for area in page.merged:
+        cells_of(sheet, area).merge()
+    for name, area in page.tables.items():
+        sheet.tables.add(cells_of(sheet, area), name=name)
+    for choices in page.choices:
+        macro("AddChoices", choices.area.fixed, _source(choices.options))
+    remarks = _write_highlights(sheet, page)
+    for chart in page.charts:
+        _draw(chart, page.name, macro)
+    for button in page.buttons:
+        macro("AddButton", button.area.fixed, button.label, button.macro)
+    if page.filter:
+        macro("SetFilter", sheet.book.name, page.name, page.filter.fixed)
+    cells_of(sheet, Area.at(0, 0)).select()
+    macro("SetView", *page.frozen)
+    macro("FitPage", page.landscape, page.one_page)
+    sheet.visible = not page.hidden
+    return remarks
+
+
+def _write_cells(sheet: Any, page: Page) -> None:
+    area = page.area
+    rows: list[list[Any]] = [[""] * len(area.columns) for _ in area.rows]
+    spills = {}
+    for (row, column), (value, _) in page.cells.items():
+        if not isinstance(value, Formula):
+            rows[row][column] = as_typed(value)
+        elif value.spill:
+            spills[Area(row, column, row + value.spill[0] - 1, column + value.spill[1] - 1)] = value
+        else:
+            rows[row][column] = _as_shown(value.text)
+    cells_of(sheet, area).value = rows
+    for spill, formula in spills.items():
+        cells_of(sheet, spill).clear_contents()
+        cells_of(sheet, Area.at(spill.top, spill.left)).formula2 = _as_shown(formula.text)
+
+
+def _as_shown(stored: str) -> str:
+    """
+    >>> _as_shown('_xlfn.IFNA(A1,"_xlfn.")')
+    '=IFNA(A1,"_xlfn.")'
+    """
+    return "=" + _FILE_PREFIX.sub(lambda match: match[1] or "", stored)
+
+
+def _write_styles(sheet: Any, page: Page, macro: Callable[..., Any]) -> None:
+    whole = cells_of(sheet, page.area)
+    whole.font.set(size=styles.PLAIN.size, color=styles.PLAIN.colour)
+    whole.vertical_alignment = "center"
+    whole.column_width = DEFAULT_WIDTH
+    for area, style in _blocks_of_one_style(page):
+        _apply(cells_of(sheet, area), area, style)
+        if style.indent:
+            macro("Indent", area.fixed, style.indent)
+    for column, width in page.widths.items():
+        cells_of(sheet, Area.at(0, column)).column_width = width
+    for row, height in page.row_heights().items():
+        cells_of(sheet, Area.at(row, 0)).row_height = height
+
+
+def _blocks_of_one_style(page: Page) -> Iterator[tuple[Area, Style]]:
+    """Each block grows across and then down, so that a table takes a few, not one for a cell."""
+    left = {place: style for place, (_, style) in page.cells.items() if style != styles.PLAIN}
+    for top, first in sorted(left):
+        if (style := left.get((top, first))) is None:
+            continue
+        last, bottom = first, top
+        while left.get((top, last + 1)) == style:
+            last += 1
+        while all(left.get((bottom + 1, column)) == style for column in range(first, last + 1)):
+            bottom += 1
+        area = Area(top, first, bottom, last)
+        for row in area.rows:
+            for column in area.columns:
+                del left[row, column]
+        yield area, style
+
+
+def _apply(cells: Any, area: Area, style: Style) -> None:
+    plain = styles.PLAIN
+    font = {"size": "size", "bold": "bold", "italic": "italic", "colour": "color"}
+    for ours, theirs in font.items():
+        if getattr(style, ours) != getattr(plain, ours):
+            setattr(cells.font, theirs, getattr(style, ours))
+    settings = {
+        "number_format": style.number_format != plain.number_format and style.number_format,
+        "color": style.fill,
+        "horizontal_alignment": style.align,
+        "vertical_alignment": style.valign == "top" and "top",
+        "wrap_text": style.wrap,
+    }
+    for name, value in settings.items():
+        if value:
+            setattr(cells, name, value)
+    if style.rule:
+        sides = _RULES[style.rule] + ["inside_horizontal"] * (len(area.rows) > 1)
+        sides += ["inside_vertical"] * (style.rule == "around" and len(area.columns) > 1)
+        cells.borders.set(sides, line_style="continuous", color=styles.RULE)
+
+
+def _source(options: tuple[str, ...] | str) -> str:
+    return "=" + options.removeprefix("=") if isinstance(options, str) else ",".join(options)
+
+
+def _write_highlights(sheet: Any, page: Page) -> list[str]:
+    for highlight in page.highlights:
+        # Excel reads the formula as if it stood in the selected cell.
+        cells_of(sheet, Area.at(*highlight.area[:2])).select()
+        try:
+            cells_of(sheet, highlight.area).conditional_formats.add_custom(
+                _as_shown(highlight.formula),
+                fill_color=highlight.style.fill,
+                font_color=highlight.style.colour,
+            )
+        except Exception:  # It also reads it in the user's language, where a name may differ.
+            return [f"Excel did not take the colour rules of sheet {quoted(page.name)}."]
+    return []
+
+
+def _draw(chart: Chart, sheet: str, macro: Callable[..., Any]) -> None:
+    macro("AddChart", chart.area.fixed, chart.title, len(chart.series) > 1)
+    for series, colour in zip(chart.series, cycle((styles.BLUE, styles.ORANGE, styles.GREY))):
+        macro(
+            "AddSeries",
+            series.name,
+            series.x.on(series.sheet or sheet),
+            series.y.on(series.sheet or sheet),
+            _CHART_TYPES[series.look][chart.scatter],
+            AxisGroup.xlSecondary if series.second_axis else AxisGroup.xlPrimary,
+            rgb_to_int(hex_to_rgb(series.colour or colour)),
+            series.look == "dashed",
+        )
+    macro("SetAxis", AxisType.xlCategory, AxisGroup.xlPrimary, *_settings(chart.x))
+    macro("SetAxis", AxisType.xlValue, AxisGroup.xlPrimary, *_settings(chart.y))
+    if chart.second_y:
+        macro("SetAxis", AxisType.xlValue, AxisGroup.xlSecondary, *_settings(chart.second_y))
+
+
+def _settings(axis: Axis) -> tuple[object, ...]:
+    ends = ("" if end is None else float(end) for end in (axis.low, axis.high))
+    return axis.title, axis.number_format or "", *ends, axis.logarithmic

@@ -1,0 +1,119 @@
+"""The borrowers in a formula's range, scored, with results that line up beside them."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from creditcell.arrays import Objects
+from creditcell.errors import CreditcellError
+from creditcell.headings import heading_key
+from creditcell.model import Model
+from creditcell.ratings import RatingScale
+from creditcell.results import Results
+from creditcell.table import Table
+from creditcell.values.categories import read_category
+from creditcell.values.cells import as_array
+from creditcell_addin.excel.arguments import Argument
+from creditcell_addin.excel.error_values import NOT_AVAILABLE
+from creditcell_addin.sheets.borrower_rows import borrower_rows
+
+_ERROR_WITHOUT_PD = {"PD", "Score", "Rating", "Decision", "Probability", "Predicted"}
+_NEAR_THE_TOP = 60
+
+
+class ScoredRows:
+    def __init__(
+        self,
+        rows: Argument,
+        headers: Argument | None,
+        model: Model,
+        scale: RatingScale | None = None,
+    ) -> None:
+        self.header: int | None = None
+        """The place of the header among the results, if it has one."""
+        first = 0
+        labels: Sequence[Any]
+        if headers is None:
+            downwards, header = _find_header(rows, model)
+            lines = rows.rows if downwards else rows.columns
+            labels, first = [line[header] for line in lines], header + 1
+            self.header = None if downwards else header
+        else:
+            downwards, labels = _is_form(rows, headers), headers.line
+            lines = rows.rows if downwards else rows.columns
+        headings = _headings(*labels)
+        columns: Sequence[Any] = [line[first:] for line in lines] if first else lines
+        if len(columns[0]) > 1:
+            columns = list(map(as_array, columns))
+        places = np.flatnonzero(borrower_rows(headings, columns) if len(columns[0]) else [])
+        if len(places) < len(columns[0]):
+            columns = [as_array(cells)[places] for cells in columns]
+
+        def address(row: int, column: int) -> str:
+            line = int(places[row]) + first
+            return rows.address(column, line) if downwards else rows.address(line, column)
+
+        # A form's labels are beside its values, so they take up no row of the results.
+        offset = 0 if downwards else first
+        self.places = places + offset
+        self.height = len(lines[0]) - first + offset
+        table = Table(headings, columns, address, assumed=model.conventions, whole=False)
+        self.results = Results(model, table, scale)
+
+    def spill(self, columns: Mapping[str, Objects]) -> Objects:
+        """A row for each row of the range. One that is no borrower's is empty."""
+        block = np.full((self.height, len(columns)), "", dtype=object)
+        unscored = self.places[self.results.unscored]
+        for place, (heading, values) in enumerate(columns.items()):
+            given = values == values
+            block[self.places[given], place] = values[given]
+            if heading in _ERROR_WITHOUT_PD:
+                block[unscored, place] = NOT_AVAILABLE
+        if self.header is not None:
+            block[self.header] = list(columns)
+        return block
+
+
+@lru_cache(maxsize=64, typed=True)
+def _headings(*cells: Any) -> tuple[str, ...]:
+    return tuple(read_category(cell) or "" for cell in cells)
+
+
+def _find_header(rows: Argument, model: Model) -> tuple[bool, int]:
+    """Whether the headings run down a column, and in which row or column they are."""
+    needed = set(map(heading_key, model.input_names))
+
+    def matches(cells: Sequence[Any]) -> int:
+        return len(needed.intersection(heading_key(read_category(cell) or "") for cell in cells))
+
+    across = list(map(matches, rows.sent[:_NEAR_THE_TOP]))
+    best = max(across)
+    if best < len(needed) and matches(rows.columns[0]) > best:
+        return True, 0
+    if not best:
+        raise CreditcellError(
+            "None of the model's columns heads these rows: include the header row, or give it "
+            "as the second argument."
+        )
+    return False, across.index(best)
+
+
+def _is_form(rows: Argument, headers: Argument) -> bool:
+    """Whether the headings run downwards. They must face their values."""
+    downwards = headers.shape[0] > 1
+    axis, unit = (0, "rows") if downwards else (1, "columns")
+    count = len(headers.line)
+    if rows.shape[axis] != count:
+        raise CreditcellError(
+            f"The headers cover {count} {unit} and the values {rows.shape[axis]}: make them alike."
+        )
+    if rows.place and headers.place and rows.place[0] == headers.place[0]:
+        shift = abs(rows.place[1:][axis] - headers.place[1:][axis])
+        if 0 < shift < count:
+            raise CreditcellError(
+                f"The headers start in {headers.address(0, 0)} and the values in "
+                f"{rows.address(0, 0)}: put them in the same {unit}."
+            )
+    return downwards
