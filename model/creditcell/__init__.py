@@ -11,13 +11,17 @@ from creditcell.errors import CreditcellError, CreditcellWarning
 from creditcell.version import __version__
 
 if TYPE_CHECKING:
+    from creditcell.classifier import CreditClassifier
     from creditcell.model import Model, load
     from creditcell.points import PointsScale
     from creditcell.ratings import Grade, RatingScale
     from creditcell.scale_table import read_scale
     from creditcell.training.train import train
+    from creditcell.validation.monitor import monitor
+    from creditcell.validation.validate import validate
 
 __all__ = [
+    "CreditClassifier",
     "CreditcellError",
     "CreditcellWarning",
     "Grade",
@@ -26,18 +30,23 @@ __all__ = [
     "RatingScale",
     "__version__",
     "load",
+    "monitor",
     "read_scale",
     "train",
+    "validate",
 ]
 
 _MODULES = {
+    "CreditClassifier": "classifier",
     "Grade": "ratings",
     "Model": "model",
     "PointsScale": "points",
     "RatingScale": "ratings",
     "load": "model",
+    "monitor": "validation.monitor",
     "read_scale": "scale_table",
     "train": "training.train",
+    "validate": "validation.validate",
 }
 
 

@@ -95,7 +95,12 @@ def summary(model: Model) -> str:
     remarks = list(made.remarks)
     if made.rows_without_outcome:
         rows = counted(made.rows_without_outcome, "row")
-        remarks.insert(0, f"Left out {rows} whose outcome is blank or neither good nor bad.")
+        why = (
+            "too young to judge"
+            if made.derivation
+            else "whose outcome is blank or neither good nor bad"
+        )
+        remarks.insert(0, f"Left out {rows} {why}.")
     if made.added_back:
         remarks.append(
             f"Selection dropped {listed(made.added_back, 40)}, then added back what helped."

@@ -32,6 +32,8 @@ from creditcell.values.numbers import DecimalMark
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+Predictor = Scorecard | Additive | Trees | Network | Blend
+
 
 class Model(Frozen, frozen=True):
     name: str
@@ -42,7 +44,7 @@ class Model(Frozen, frozen=True):
     inputs: tuple[Input, ...]
     most_blanks: int
     """The most inputs that any training row left blank."""
-    predictor: Scorecard | Additive | Trees | Network | Blend
+    predictor: Predictor
     scale: RatingScale
 
     def __post_init__(self) -> None:

@@ -1,6 +1,6 @@
 """Frozen preparation: a feature is one finite number worked out from one input."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Protocol, Self
 
@@ -53,13 +53,12 @@ class _OfNumber(_Feature, frozen=True, kw_only=True):
         ordinary[~np.isfinite(numbers)] = self.blank
         return ordinary
 
-    def mapped(self, change: Callable[[float], float]) -> Self:
-        """The same feature with each of its values changed."""
+    def scaled(self, factor: float, shift: float) -> Self:
         return replace(
             self,
-            values=tuple(map(change, self.values)),
-            blank=change(self.blank),
-            codes=tuple((code, change(value)) for code, value in self.codes),
+            values=tuple(value * factor + shift for value in self.values),
+            blank=self.blank * factor + shift,
+            codes=tuple((code, value * factor + shift) for code, value in self.codes),
         )
 
 
@@ -121,9 +120,11 @@ class Levels(_Feature, frozen=True, kw_only=True, tag="levels"):
         found = np.where(np.isfinite(places), np.maximum(places, -1) + 2, 0).astype(np.intp)
         return np.array(table, dtype=float)[found]
 
-    def mapped(self, change: Callable[[float], float]) -> Self:
-        values = tuple(map(change, self.values))
-        return replace(self, values=values, blank=change(self.blank), others=change(self.others))
+    def scaled(self, factor: float, shift: float) -> Self:
+        *values, blank, others = (
+            v * factor + shift for v in (*self.values, self.blank, self.others)
+        )
+        return replace(self, values=tuple(values), blank=blank, others=others)
 
 
 Feature = Steps | Curve | Levels

@@ -42,6 +42,8 @@ class Column:
 def read_column(table: Table, place: int, wishes: Wishes) -> Column:
     name, cells = table.headings[place], table.columns[place]
     kind = _kind_of(name, cells, wishes)
+    if isinstance(cells, np.ndarray) and kind == "number" and _needs_no_reading(cells):
+        return Column(name, kind, cells, wishes)
     if kind != "category":
         return Column(name, kind, table.numbers(place, dates=kind == "date"), wishes)
     if wishes.needs_numbers:
@@ -49,7 +51,15 @@ def read_column(table: Table, place: int, wishes: Wishes) -> Column:
             f"{quoted(name)} holds categories, so it cannot have a direction, edges or codes."
         )
     values, categories = encode_categories(cells)
+    grouped = {category for group in wishes.groups or () for category in group}
+    if absent := grouped - {category.lower() for category in categories}:
+        raise CreditcellError(f"{quoted(name)} has no category {quoted(min(absent))} to group.")
     return Column(name, kind, values, wishes, categories)
+
+
+def _needs_no_reading(cells: Floats) -> bool:
+    """Such a column is not copied, which halves the memory that a very wide table takes."""
+    return cells.dtype == float and not np.isinf(cells).any()
 
 
 def encode_categories(cells: Cells) -> tuple[Floats, tuple[str, ...]]:
@@ -71,7 +81,7 @@ def encode_categories(cells: Cells) -> tuple[Floats, tuple[str, ...]]:
 
 
 def _kind_of(name: str, cells: Cells, wishes: Wishes) -> Kind:
-    if wishes.category:
+    if wishes.category or wishes.groups:
         return "category"
     values = read_numbers(cells, ".")
     numbers = values[np.isfinite(values)]

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from creditcell.arrays import Floats, Indices
+from creditcell.inputs import NEW_CATEGORY
 from creditcell.training.columns import Column
 from creditcell.validation.bands import tally
-from creditcell.values.cells import UNREADABLE
+from creditcell.values.cells import BLANK, UNREADABLE
 
 FEWEST_ROWS = 5
 FEWEST_IN_CATEGORY = 10
@@ -28,6 +29,12 @@ class FineBins:
 
     edges: Floats | None
     codes: Floats
+    shared: Indices | None = None
+    """The bin of each category in `codes`, if the user has grouped them."""
+
+    @property
+    def coded(self) -> int:
+        return len(self.codes) if self.shared is None else int(self.shared.max(initial=-1)) + 1
 
     @property
     def ordered(self) -> int:
@@ -35,7 +42,7 @@ class FineBins:
 
     @property
     def blank(self) -> int:
-        return self.ordered + len(self.codes) + (self.edges is None)
+        return self.ordered + self.coded + (self.edges is None)
 
     @property
     def unreadable(self) -> int:
@@ -45,14 +52,24 @@ class FineBins:
     def count(self) -> int:
         return self.blank + 2
 
+    @property
+    def examples(self) -> Floats:
+        """A value from each bin. Unreadable cells are taken as blank."""
+        if self.edges is None:
+            firsts = np.unique(self.places(self.codes), return_index=True)[1]
+            return np.array([*self.codes[firsts], NEW_CATEGORY, BLANK, BLANK])
+        # Just above each edge, in case a special code stands on it.
+        return np.array([*np.nextafter([-np.inf, *self.edges], np.inf), *self.codes, BLANK, BLANK])
+
     def places(self, values: Floats) -> Indices:
         if self.edges is None:
-            places = np.full(len(values), len(self.codes))
+            places = np.full(len(values), self.coded)
         else:
             places = self.edges.searchsorted(values, "right")
         if len(self.codes):
             nearest = self.codes.searchsorted(values).clip(max=len(self.codes) - 1)
-            places = np.where(self.codes[nearest] == values, self.ordered + nearest, places)
+            own = nearest if self.shared is None else self.shared[nearest]
+            places = np.where(self.codes[nearest] == values, self.ordered + own, places)
         places[np.isnan(values)] = self.blank
         places[values == UNREADABLE] = self.unreadable
         return places
@@ -60,6 +77,11 @@ class FineBins:
 
 def fine_bins(column: Column, weights: Floats) -> FineBins:
     values, rows = tally(column.values, weights)
+    if column.wishes.groups:
+        group_of = {name: n for n, names in enumerate(column.wishes.groups) for name in names}
+        groups = np.array([group_of.get(column.categories[int(v)].lower(), -1) for v in values])
+        shared = np.unique(groups[groups >= 0], return_inverse=True)[1]
+        return FineBins(None, values[groups >= 0], shared)
     if column.kind == "category":
         common = np.argsort(-rows, kind="stable")[:MOST_CATEGORIES]
         return FineBins(None, np.sort(values[common[rows[common] >= FEWEST_IN_CATEGORY]]))

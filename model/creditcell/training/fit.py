@@ -32,7 +32,10 @@ def fit(candidates: list[Evidence], bad: Floats, weights: Floats) -> Fitted:
     }
     set_aside |= _twins(ranked[:_MOST_CANDIDATES], weights)
     entrants = [one for one in ranked if one.column.name not in set_aside]
-    binned = [Binned(e.places, e.bins.count, e.bins.ordered, _head_start(e)) for e in entrants]
+    binned = [
+        Binned(e.places.astype(np.intp), e.bins.count, e.bins.ordered, _head_start(e))
+        for e in entrants
+    ]
     smoothed = smooth(binned, bad, weights)
     kept = [entrants[place] for place in smoothed.kept]
     _, *effects = shape(smoothed, [(one.bins, one.column.wishes) for one in kept])
@@ -44,7 +47,7 @@ def fit(candidates: list[Evidence], bad: Floats, weights: Floats) -> Fitted:
 
 
 def _forced(candidate: Evidence) -> bool:
-    return bool(candidate.column.wishes.edges)
+    return candidate.column.wishes.is_binned
 
 
 def _head_start(candidate: Evidence) -> float:

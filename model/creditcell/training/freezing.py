@@ -19,6 +19,7 @@ from creditcell.scorecard import (
     Term,
 )
 from creditcell.training.columns import Column
+from creditcell.training.evidence import Evidence
 from creditcell.training.fine_bins import (
     FEWEST_ROWS,
     MOST_CATEGORIES,
@@ -29,13 +30,13 @@ from creditcell.training.fit import Fitted
 from creditcell.validation.bands import tally
 
 # Of all training rows, the share that each end's limits may set aside as outliers.
-_OUTLIERS = 0.002
+OUTLIERS = 0.002
 
 
 def freeze(
-    fitted: Fitted, weights: Floats, scale: PointsScale
-) -> tuple[tuple[Input, ...], Scorecard]:
-    """The inputs, strongest first, and their card.
+    fitted: Fitted, scale: PointsScale
+) -> tuple[tuple[Input, ...], Scorecard, tuple[float, ...]]:
+    """The inputs, strongest first; their card; and each one's average effect in points.
 
     Each input's riskiest bin gets no points, and so do the bins that training never saw.
     """
@@ -50,21 +51,40 @@ def freeze(
         base -= scale.factor * riskiest
         points = np.where(known, scale.factor * (riskiest - effects), 0).round(scale.decimals)
         average = float(np.average(points, weights=rows))
-        spread = np.average(np.abs(points - average), weights=rows)
-        if not points.any() and not column.wishes.edges:
+        spread = float(np.average(np.abs(points - average), weights=rows))
+        if not points.any() and not column.wishes.is_binned:
             continue
         counts = _Counts(points, rows, evidence.bads)
-        if fine.edges is None:
-            input_, term_bins = _categories(column, fine, counts, weights)
-        else:
-            outliers = _OUTLIERS / len(fitted.inputs)
-            input_, term_bins = _numbers(column, fine, counts, weights, outliers)
-        term_bins.append(BlankBin(**counts.of([fine.blank])))
-        term = Term(column.name, round(average, scale.decimals), tuple(term_bins))
+        bins = (_category_bins if fine.edges is None else _number_bins)(evidence, counts)
+        bins.append(BlankBin(**counts.of([fine.blank])))
+        term = Term(column.name, round(average, scale.decimals), tuple(bins))
+        input_ = input_of(evidence, len(fitted.inputs))
         frozen.append((-round(spread, EXACT), column.name, input_, term))
     frozen.sort(key=lambda entry: entry[:2])
     card = Scorecard(round(float(base), scale.decimals), tuple(entry[3] for entry in frozen))
-    return tuple(entry[2] for entry in frozen), card
+    return tuple(entry[2] for entry in frozen), card, tuple(-entry[0] for entry in frozen)
+
+
+def input_of(evidence: Evidence, inputs: int) -> Input:
+    """How a column is read, and which values are familiar, in a model of so many inputs."""
+    column, fine = evidence.column, evidence.bins
+    blanks_seen = bool(evidence.rows[fine.blank])
+    if fine.edges is None:
+        names = sorted((name for group in _members(evidence) for name in group), key=str.lower)
+        return CategoryInput(column.name, blanks_seen, tuple(names))
+    values, rows = evidence.ordinary()
+    low = high = median = 0.0
+    if len(values):
+        low, high = _limits(values, rows, OUTLIERS / inputs)
+        median = _round_median(values, rows)
+    seen = tuple(fine.codes[evidence.rows[fine.ordered : fine.blank] > 0].tolist())
+    return NumberInput(column.name, blanks_seen, low, high, seen, column.kind == "date", median)
+
+
+def _round_median(values: Floats, rows: Floats) -> float:
+    shares = rows.cumsum() / rows.sum()
+    below, median, above = values[shares.searchsorted([0.48, 0.5, 0.52])].tolist()
+    return roundest(below, above, median) if below < median < above else float(median)
 
 
 @dataclass(frozen=True)
@@ -82,23 +102,15 @@ class _Counts:
         }
 
 
-def _numbers(
-    column: Column, fine: FineBins, counts: _Counts, weights: Floats, outliers: float
-) -> tuple[Input, list[Bin]]:
+def _number_bins(evidence: Evidence, counts: _Counts) -> list[Bin]:
+    fine = evidence.bins
     assert fine.edges is not None
-    kept = (np.diff(counts.points[: fine.ordered]) != 0) | bool(column.wishes.edges)
+    kept = (np.diff(counts.points[: fine.ordered]) != 0) | evidence.column.wishes.is_binned
     pieces = np.split(np.arange(fine.ordered), np.flatnonzero(kept) + 1)
     starts = [None, *fine.edges[kept].tolist()]
-    codes = list(enumerate(fine.codes.tolist(), fine.ordered))
+    codes = enumerate(fine.codes.tolist(), fine.ordered)
     bins: list[Bin] = [RangeBin(start=s, **counts.of(piece)) for s, piece in zip(starts, pieces)]
-    bins += [CodeBin(code=code, **counts.of([place])) for place, code in codes]
-
-    values, rows = tally(column.values, weights)
-    ordinary = ~np.isin(values, fine.codes)
-    low, high = _limits(values[ordinary], rows[ordinary], outliers) if ordinary.any() else (0, 0)
-    seen = tuple(code for place, code in codes if counts.rows[place])
-    blanks_seen = bool(counts.rows[fine.blank])
-    return NumberInput(column.name, blanks_seen, low, high, seen, column.kind == "date"), bins
+    return bins + [CodeBin(code=code, **counts.of([place])) for place, code in codes]
 
 
 def _limits(values: Floats, rows: Floats, outliers: float) -> tuple[float, float]:
@@ -121,22 +133,29 @@ def _limits(values: Floats, rows: Floats, outliers: float) -> tuple[float, float
     return (max(low, 0.0) if least >= 0 else low), high
 
 
-def _categories(
-    column: Column, fine: FineBins, counts: _Counts, weights: Floats
-) -> tuple[Input, list[Bin]]:
-    pool = len(fine.codes)
-    members = [[column.categories[int(code)]] for code in fine.codes]
-    members.append(list(_rare_categories(column, fine, weights)))
+def _category_bins(evidence: Evidence, counts: _Counts) -> list[Bin]:
+    members = _members(evidence)
+    pool = len(members) - 1
     seen = np.flatnonzero(counts.rows[: pool + 1])
+    groups = [seen[counts.points[seen] == p].tolist() for p in np.unique(counts.points[seen])]
+    if evidence.column.wishes.is_binned:
+        groups = [[place] for place in seen.tolist()]
     bins: list[Bin] = []
-    for points in np.unique(counts.points[seen]):
-        group = seen[counts.points[seen] == points].tolist()
+    for group in groups:
         values = tuple(name for place in group for name in members[place])
         bins.append(CategoryBin(values=values, others=pool in group, **counts.of(group)))
     if not counts.rows[pool]:
         bins.append(CategoryBin(others=True, **counts.of([pool])))
-    names = sorted((name for group in members for name in group), key=str.lower)
-    return CategoryInput(column.name, bool(counts.rows[fine.blank]), tuple(names)), bins
+    return bins
+
+
+def _members(evidence: Evidence) -> list[list[str]]:
+    """The categories that the model lists for each fine bin; the pool of rare ones is last."""
+    column, fine = evidence.column, evidence.bins
+    members: list[list[str]] = [[] for _ in range(fine.blank - 1)]
+    for code, place in zip(fine.codes.tolist(), fine.places(fine.codes).tolist()):
+        members[place].append(column.categories[int(code)])
+    return [*members, list(_rare_categories(column, fine, evidence.weights))]
 
 
 def _rare_categories(column: Column, fine: FineBins, weights: Floats) -> Iterator[str]:

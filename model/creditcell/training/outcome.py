@@ -10,6 +10,7 @@ from creditcell.arrays import Floats, Mask
 from creditcell.errors import CreditcellError
 from creditcell.headings import heading_words
 from creditcell.table import Table
+from creditcell.training.arrears import read_arrears
 from creditcell.training.columns import encode_categories
 from creditcell.training.settings import Settings, as_list
 from creditcell.values.categories import read_category
@@ -32,7 +33,9 @@ class OutcomeUnclearError(CreditcellError):
 
 @dataclass(frozen=True)
 class Outcome:
-    column: int
+    heading: str
+    columns: tuple[int, ...]
+    """The table's columns from which the outcome was read."""
     bad_values: tuple[str, ...]
     good_values: tuple[str, ...]
     used: Mask
@@ -40,9 +43,24 @@ class Outcome:
     bad: Floats
     weights: Floats
     unknown: int
+    derivation: str | None = None
+
+    @property
+    def column(self) -> int:
+        return self.columns[0]
 
 
-def read_outcome(table: Table, target: str, settings: Settings) -> Outcome:
+def read_outcome(table: Table, target: str | None, settings: Settings) -> Outcome:
+    if (target is None) == (not as_list(settings.payments)):
+        raise CreditcellError(
+            "Name either the outcome's column with --target, or the monthly payment status with "
+            "--payments."
+        )
+    if target is None:
+        arrears = read_arrears(table, settings)
+        rows = _usable(table, settings, arrears.bad, arrears.good, "The payment status")
+        young, rule = arrears.too_young, arrears.rule
+        return Outcome("default", arrears.columns, ("1",), ("0",), *rows, young, derivation=rule)
     column = table.find(target)
     heading = table.headings[column]
     places, names = encode_categories(table.columns[column])
@@ -53,10 +71,13 @@ def read_outcome(table: Table, target: str, settings: Settings) -> Outcome:
             f"{quoted(heading)} holds {held}: training needs both good and bad outcomes."
         )
     held = listed(f"{quoted(name)} ({count:,})" for name, count in counts.most_common())
-    bad = _named(settings.bad, names, heading, held) or plainly_bad(heading, names)
+    bad = _named(settings.bad, names, heading, held) or (
+        _plainly_yes(names) if settings.response else plainly_bad(heading, names)
+    )
     if not bad:
+        event = "a response" if settings.response else "a bad loan"
         raise OutcomeUnclearError(
-            f"{quoted(heading)} holds {held}: say which means a bad loan with --bad VALUE "
+            f"{quoted(heading)} holds {held}: say which means {event} with --bad VALUE "
             "(bad= in Python)."
         )
     good = _named(settings.good, names, heading, held)
@@ -71,6 +92,15 @@ def read_outcome(table: Table, target: str, settings: Settings) -> Outcome:
         raise CreditcellError(f"{quoted(min(both))} cannot be both good and bad.")
 
     is_bad, is_good = (np.isin(places, [names.index(n) for n in side]) for side in (bad, good))
+    rows = _usable(table, settings, is_bad, is_good, quoted(heading))
+    unknown = int((~is_bad & ~is_good).sum())
+    return Outcome(heading, (column,), tuple(bad), tuple(good), *rows, unknown)
+
+
+def _usable(
+    table: Table, settings: Settings, is_bad: Mask, is_good: Mask, source: str
+) -> tuple[Mask, Floats, Floats]:
+    """The rows that take part, and their outcomes and weights."""
     known = is_bad | is_good
     weights = read_weights(table, settings.weights, known)
     used = known & (weights > 0)
@@ -80,11 +110,10 @@ def read_outcome(table: Table, target: str, settings: Settings) -> Outcome:
     for side, rows in (("bad", is_bad[used]), ("good", is_good[used])):
         if weights[rows].sum() < FEWEST_OF_EACH:
             raise CreditcellError(
-                f"{quoted(heading)} has {counted(weights[rows].sum(), f'{side} outcome')}: "
+                f"{source} has {counted(weights[rows].sum(), f'{side} outcome')}: "
                 f"too few to learn from. Bring at least {FEWEST_OF_EACH}, and preferably hundreds."
             )
-    unknown = int((~known).sum())
-    return Outcome(column, tuple(bad), tuple(good), used, is_bad[used] * 1.0, weights, unknown)
+    return used, is_bad[used] * 1.0, weights
 
 
 def _counts(places: Floats) -> tuple[Floats, Any]:
@@ -111,6 +140,11 @@ def _named(given: Any, names: tuple[str, ...], heading: str, held: str) -> list[
 def _says_bad(text: str) -> bool:
     words = set(heading_words(text))
     return bool(words & _BAD_WORDS) and not words & _CONTRARY_WORDS
+
+
+def _plainly_yes(names: tuple[str, ...]) -> list[str]:
+    pairs = (names, names[::-1]) if len(names) == 2 else ()
+    return [one for one, other in pairs if _YES_AND_NO.get(one.lower()) == other.lower()]
 
 
 def plainly_bad(heading: str, names: tuple[str, ...]) -> list[str]:

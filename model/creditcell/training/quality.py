@@ -1,68 +1,79 @@
-"""Out-of-sample quality: the whole fit, binning and selection included, repeated on folds."""
+"""Out-of-sample quality: the whole fit, preparation and selection included, repeated on folds."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
-from joblib import Parallel, delayed
 from scipy.special import expit
-from sklearn.metrics import log_loss
-from sklearn.model_selection import StratifiedKFold
 
-from creditcell.arrays import Floats, Indices
-from creditcell.development import Quality
-from creditcell.training.columns import Column
-from creditcell.training.evidence import evidence_of
-from creditcell.training.fit import fit
-from creditcell.validation.ranking import auc_and_error, auc_interval
+from creditcell.arrays import Floats, Mask
+from creditcell.development import Entry, Quality
+from creditcell.errors import CreditcellError
+from creditcell.training.kinds.learned import loss
+from creditcell.training.sample import Sample
+from creditcell.validation.ranking import Ranking
+from creditcell.values.dates import date_of
+
+_MEASURABLE = 0.05
+_FEWEST_EACH_SIDE = 5
 
 
-def cross_validate(
-    columns: list[Column], bad: Floats, weights: Floats, folds: int, done: Callable[[], object]
-) -> Quality | None:
-    """None if the rows are too few to split, as in a table of weighted totals."""
-    if min(bad.sum(), (1 - bad).sum()) < 2 * folds:
-        return None
-    order = _order_by_content([bad, weights, *(column.values for column in columns)])
-    splitter = StratifiedKFold(folds, shuffle=True, random_state=0)
-    splits = [(order[fitted], order[held]) for fitted, held in splitter.split(order, bad[order])]
-    work = Parallel(n_jobs=2, prefer="threads", return_as="generator")
-    jobs = (delayed(_held_out)(columns, bad, weights, *split) for split in splits)
-    pds = np.empty(len(bad))
-    for predicted, (_, held) in zip(work(jobs), splits):
-        pds[held] = predicted
-        done()
+@dataclass(frozen=True)
+class Plan:
+    """The rows to fit and the rows to hold out, for each trial."""
 
-    auc, error = auc_and_error(pds.round(12), bad, weights)
-    low, high = auc_interval(auc, error)
-    loss = log_loss(bad, pds, sample_weight=weights)
-    return Quality(
-        round(auc, 4),
-        round(low, 4),
-        round(high, 4),
-        round(float(loss), 4),
-        folds,
-        f"{folds}-fold cross-validation",
+    trials: list[tuple[Mask, Mask]]
+    method: str
+
+
+def by_folds(sample: Sample, folds: int) -> Plan:
+    """No trials if the rows are too few to split."""
+    trials = [(~held, held) for held in sample.folds(folds)] if folds else []
+    if sample.fewer_class < 2 * folds or any(sample.take(f).fewer_class < 3 for f, _ in trials):
+        trials = []
+    grouped = "" if sample.borrowers is None else ", each borrower kept in one fold"
+    return Plan(trials, f"{folds}-fold cross-validation{grouped}")
+
+
+def by_date(sample: Sample, dates: Floats, written_as_dates: bool) -> Plan:
+    fitted, held = sample.latest(dates)
+    if min(sample.take(side).fewer_class for side in (fitted, held)) < _FEWEST_EACH_SIDE:
+        raise CreditcellError(
+            f"The earlier rows and the latest quarter each need {_FEWEST_EACH_SIDE} good and "
+            f"{_FEWEST_EACH_SIDE} bad outcomes for a split by date: leave out --date."
+        )
+    start = dates[held].min()
+    written = date_of(start).isoformat() if written_as_dates else f"{start:.15g}"
+    return Plan([(fitted, held)], f"holding out the rows dated {written} or later")
+
+
+class HeldOut:
+    """One kind's log-odds for the rows that were held out; NaN for any that never were."""
+
+    def __init__(self, log_odds: Floats, sample: Sample) -> None:
+        self.log_odds = log_odds
+        held = ~np.isnan(log_odds)
+        judged = sample.take(held)
+        self.ranking = Ranking(expit(log_odds[held]).round(12), judged.bad, judged.weights)
+        self.log_loss = round(loss(log_odds[held], judged), 4)
+
+    def quality(self, plan: Plan) -> Quality:
+        auc, low, high = (round(figure, 4) for figure in (self.ranking.auc, *self.ranking.interval))
+        return Quality(auc, low, high, self.log_loss, len(plan.trials), plan.method)
+
+
+def leaderboard(simplest_first: dict[str, HeldOut]) -> tuple[Entry, ...]:
+    """The chosen kind is the simplest whose AUC is not measurably below the best."""
+    best = max((one.ranking for one in simplest_first.values()), key=lambda one: one.auc)
+    gaps = {kind: best.against(one.ranking) for kind, one in simplest_first.items()}
+    chosen = next(kind for kind, gap in gaps.items() if gap.p >= _MEASURABLE)
+    return tuple(
+        Entry(
+            kind,
+            round(one.ranking.auc, 4),
+            one.log_loss,
+            round(gaps[kind].gain, 4),
+            round(gaps[kind].p, 4),
+            kind == chosen,
+        )
+        for kind, one in simplest_first.items()
     )
-
-
-def _order_by_content(columns: list[Floats]) -> Indices:
-    """An order of the rows that does not depend on how the user sorted rows or columns."""
-    digest = np.zeros(len(columns[0]), dtype=np.uint64)
-    for values in columns:
-        bits = np.nan_to_num(values + 0.0, nan=-0.5).view(np.uint64)
-        mixed = (bits ^ (bits >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15)
-        digest += mixed ^ (mixed >> np.uint64(29))
-    return np.lexsort([*columns[:2], digest])
-
-
-def _held_out(
-    columns: list[Column], bad: Floats, weights: Floats, fitted: Indices, held: Indices
-) -> Floats:
-    sample = bad[fitted], weights[fitted]
-    card = fit([evidence_of(column.take(fitted), *sample) for column in columns], *sample)
-    values = {column.name: column.values for column in columns}
-    log_odds = np.full(len(held), card.intercept)
-    for evidence, effects in card.inputs:
-        log_odds += effects.take(evidence.bins.places(values[evidence.column.name][held]))
-    pds: Floats = expit(log_odds)
-    return pds

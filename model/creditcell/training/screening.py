@@ -33,9 +33,9 @@ class Screening:
 
 def screen(table: Table, outcome: Outcome, settings: Settings) -> Screening:
     screening = Screening()
-    taken = {outcome.column}
-    if isinstance(settings.weights, str):
-        taken.add(table.find(settings.weights))
+    named = settings.weights, settings.borrower, settings.date
+    taken = {*outcome.columns, *(table.find(name) for name in named if isinstance(name, str))}
+    every_row = outcome.used.all()
 
     candidates = []
     for place, wishes in enumerate(wishes_by_column(settings, table)):
@@ -45,7 +45,7 @@ def screen(table: Table, outcome: Outcome, settings: Settings) -> Screening:
         objection = _by_name(name, wishes)
         if not objection or (wishes.allowed and not wishes.excluded):
             whole = read_column(table, place, wishes)
-            column = whole.take(outcome.used)
+            column = whole if every_row else whole.take(outcome.used)
             objection = objection or _by_values(column)
         if objection and (wishes.excluded or not wishes.allowed):
             screening.left_out.append(LeftOut(name, *objection))

@@ -1,8 +1,9 @@
 """Everything that a user can tell training."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -12,13 +13,17 @@ from creditcell.headings import find_columns
 from creditcell.points import PointsScale
 from creditcell.ratings import DEFAULT_SCALE, RatingScale
 from creditcell.table import Table
+from creditcell.training.kinds import KINDS as FITTED_KINDS
+from creditcell.training.kinds import kinds_for
+from creditcell.values.categories import read_category
 from creditcell.values.dates import read_date
 from creditcell.values.numbers import read_number
 from creditcell.wording import listed, quoted
 
-KINDS = ("scorecard",)
+KINDS = (*FITTED_KINDS, "auto")
 Direction = Literal["safer", "riskier"]
 MOST_EDGES = 49
+_OPTIONS = {"categories": "--category", "directions": "--direction", "groups": "--group"}
 
 
 @dataclass(frozen=True)
@@ -36,16 +41,95 @@ class Settings:
     edges: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     special: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     points: PointsScale = field(default_factory=PointsScale)
-    scale: RatingScale = DEFAULT_SCALE
+    scale: RatingScale | Literal["fitted"] = DEFAULT_SCALE
     default_rate: float | None = None
     definition: str | None = None
     horizon: str | None = None
     name: str | None = None
     folds: int = 5
+    groups: Mapping[str, Sequence[Sequence[Any]]] = field(default_factory=dict)
+    max_inputs: int | None = None
+    borrower: str | None = None
+    date: str | None = None
+    rebalance: float | None = None
+    payments: Collection[str] = ()
+    behind: float | None = None
+    window: int | None = None
+    response: bool = False
+    cut_off: float | None = None
 
     def __post_init__(self) -> None:
-        require(self.kind in KINDS, f"The kind of model must be {listed(KINDS, last='or')}.")
-        require(self.folds == 0 or 2 <= self.folds <= 10, "Use 2 to 10 folds, or 0 for none.")
+        require(self.kind in KINDS, f"The kind of model must be {listed(KINDS, 99, 'or')}.")
+        require(self.folds in (0, *range(2, 11)), "Use 2 to 10 folds, or 0 for none.")
+        require(self.folds or self.kind != "auto", "Comparing kinds needs 2 to 10 folds.")
+        require(
+            self.kind == "scorecard" or not (self.edges or self.groups),
+            "Only a scorecard takes bins of your own: leave out --kind, or the edges and groups.",
+        )
+        require(
+            not self.directions or self.kind in (*kinds_for(True), "auto"),
+            f"A {self.kind} model cannot keep to a direction: choose "
+            f"{listed(kinds_for(True), last='or')} with --kind, or leave out --direction.",
+        )
+        for option, count in (("--max-inputs", self.max_inputs), ("--window", self.window)):
+            require(count is None or count in range(1, 10_000), f"{option} must be 1 or more.")
+        require(
+            self.rebalance is None or self.rebalance >= 1,
+            "--rebalance is the most good rows to keep for each bad one: give 1 or more.",
+        )
+        if as_list(self.payments):
+            require(
+                self.behind is not None and self.behind > 0,
+                "Say with --behind how far behind is a default: such as 90 days, or 3 payments.",
+            )
+        else:
+            require(self.behind is self.window is None, "--behind and --window need --payments.")
+        require(
+            isinstance(self.scale, RatingScale) or (self.scale == "fitted" and self.folds),
+            'The scale is a RatingScale, or "fitted", which needs 2 to 10 folds.',
+        )
+        require(self.response or self.cut_off is None, "--cut-off needs --response.")
+
+    @property
+    def fits(self) -> int:
+        """How many times a model is fitted: to all rows, and with some held out."""
+        return 1 + (min(self.folds, 1) if self.date else self.folds)
+
+
+def settings_of(given: Mapping[str, Any]) -> Settings:
+    known = [one.name for one in fields(Settings)]
+    for name in given:
+        near = "".join(f" Did you mean {one}?" for one in get_close_matches(name, known, 1))
+        require(name in known, f"Training has no setting {quoted(name)}.{near}")
+    return Settings(**given)
+
+
+def as_options(settings: Settings) -> Iterator[tuple[str, str]]:
+    """What differs from the defaults, as command-line options. A flag's value is empty."""
+    usual = Settings()
+    for name in (one.name for one in fields(Settings)):
+        value, option = getattr(settings, name), _OPTIONS.get(name, "--" + name.replace("_", "-"))
+        if name == "weights" and not isinstance(value, str | None):
+            yield option, "(given in Python)"
+        elif name == "scale":
+            yield from [(option, value if value == "fitted" else "(the model's own)")] * (
+                value != usual.scale
+            )
+        elif name == "points":
+            written = _joined([value.score, value.odds, value.pdo])
+            yield from [(option, written)] * (value != usual.points)
+        elif name == "groups":
+            yield from ((option, f"{key}={_joined(g)}") for key in value for g in value[key])
+        elif isinstance(value, Mapping):
+            yield from ((option, f"{key}={_joined(own)}") for key, own in value.items())
+        elif name == "response":
+            yield from [(option, "")] * bool(value)
+        elif as_list(value) != as_list(getattr(usual, name)):
+            yield from ((option, _joined(one)) for one in as_list(value))
+
+
+def _joined(values: Any) -> str:
+    return ",".join(f"{v:.15g}" if isinstance(v, float) else str(v) for v in as_list(values))
 
 
 @dataclass(frozen=True)
@@ -58,6 +142,13 @@ class Wishes:
     direction: Direction | None = None
     edges: tuple[float, ...] | None = None
     special: tuple[float, ...] | None = None
+    groups: tuple[tuple[str, ...], ...] | None = None
+    """In lower case."""
+
+    @property
+    def is_binned(self) -> bool:
+        """Whether the user set its bins, which also secures it a place on the card."""
+        return bool(self.edges or self.groups)
 
     @property
     def needs_numbers(self) -> bool:
@@ -78,6 +169,7 @@ def wishes_by_column(settings: Settings, table: Table) -> list[Wishes]:
     note("direction", {name: _direction(name, way) for name, way in settings.directions.items()})
     note("edges", {name: _edges(name, edges) for name, edges in settings.edges.items()})
     note("special", {name: _numbers(name, codes) for name, codes in settings.special.items()})
+    note("groups", {name: _groups(name, groups) for name, groups in settings.groups.items()})
     return [Wishes(**wishes) for wishes in asked]
 
 
@@ -88,6 +180,15 @@ def as_list(values: Any) -> list[Any]:
     return (
         list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
     )
+
+
+def _groups(name: str, groups: Any) -> tuple[tuple[str, ...], ...]:
+    keys = [{(read_category(one) or "").lower() for one in as_list(group)} for group in groups]
+    require(
+        sum(map(len, keys)) == len(set().union(*keys)) and len(keys) <= 100,
+        f"Put each category of {quoted(name)} in one of at most 100 groups.",
+    )
+    return tuple(tuple(sorted(group)) for group in keys)
 
 
 def _direction(name: str, way: str) -> str:

@@ -52,6 +52,8 @@ def shape(fit: Smooth, inputs: list[tuple[FineBins, Wishes]]) -> list[Floats]:
 
 def _freedom(bins: FineBins, wishes: Wishes, effects: Floats, weights: Floats) -> _Freedom:
     alone = np.eye(bins.count)
+    if wishes.groups:
+        return _Freedom(alone, 0)
     if bins.edges is None:
         seen = np.flatnonzero(weights[: bins.blank] > 1e-8)
         order = seen[np.argsort(effects[seen].round(9), kind="stable")]

@@ -1,0 +1,83 @@
+"""A stack of unlike kinds, weighted by how they do on rows that they did not see."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from creditcell.arrays import Floats
+from creditcell.forms.blend import Blend, Member
+from creditcell.training.kinds import kinds_for
+from creditcell.training.kinds.learned import Learned, loss
+from creditcell.training.kinds.neural import network
+from creditcell.training.kinds.scorecard import learn_scorecard
+from creditcell.training.kinds.trees import boosted, learn_forest
+from creditcell.training.sample import Sample
+
+_FOLDS = 5
+_LEAST_WEIGHT = 0.03
+_PULL = 20.0
+"""How firmly the weights are held to a plain average, in units of log-likelihood."""
+
+_MEMBERS: dict[str, Callable[[Sample, Sample, int], Learned]] = {
+    "scorecard": lambda rest, held, seed: learn_scorecard(rest),
+    "boosting": lambda rest, held, seed: boosted(rest, held, seed=seed)[0],
+    "forest": lambda rest, held, seed: learn_forest(rest, 30, seed),
+    "neural": network,
+}
+
+
+def learn_ensemble(sample: Sample) -> Learned:
+    """Each kind is fitted on each fold. The fits of one kind are averaged, not refitted."""
+    directed = any(one.column.wishes.direction for one in sample.pool)
+    kinds = [kind for kind in _MEMBERS if kind in kinds_for(directed)]
+    fits: dict[str, list[Learned]] = {kind: [] for kind in kinds}
+    held_out = np.empty((len(kinds), len(sample)))
+    for seed, fold in enumerate(sample.folds(_FOLDS)):
+        rest, held = sample.take(~fold), sample.take(fold)
+        for kind, log_odds in zip(kinds, held_out):
+            fits[kind].append(_MEMBERS[kind](rest, held, seed))
+            log_odds[fold] = fits[kind][-1].log_odds(held)
+    intercept, weights = _stacked(held_out, sample)
+    members = [
+        (kind, weight / len(fits[kind]), fit)
+        for kind, weight in zip(kinds, weights.tolist())
+        for fit in fits[kind]
+        if weight
+    ]
+    return Learned(
+        Blend(intercept, tuple(_member(*member) for member in members)),
+        lambda rows: sum(
+            (weight * (fit.library or fit.log_odds)(rows) for _, weight, fit in members),
+            np.full(len(rows), intercept),
+        ),
+        out_of_fold=intercept + weights @ held_out,
+    )
+
+
+def _member(kind: str, weight: float, fit: Learned) -> Member:
+    assert not isinstance(fit.form, Blend)
+    return Member(kind, weight, fit.form)
+
+
+def _stacked(log_odds: Floats, sample: Sample) -> tuple[float, Floats]:
+    """A logistic regression on the kinds' log-odds, with no weight below zero."""
+    x = np.vstack([np.ones(len(sample)), log_odds])
+    even = np.append(0, np.full(len(log_odds), 1 / len(log_odds)))
+    pull = np.append(0, np.full(len(log_odds), _PULL / len(sample)))
+    shares = sample.weights / sample.weights.sum()
+
+    def cost(weights: Floats) -> tuple[float, Floats]:
+        total, away = weights @ x, weights - even
+        slope = x @ (shares * (expit(total) - sample.bad)) + pull * away
+        return loss(total, sample) + pull @ away**2 / 2, slope
+
+    def best(most: Floats) -> Floats:
+        bounds = [(None, None), *((0, one) for one in most)]
+        found: Floats = minimize(cost, even, jac=True, bounds=bounds, tol=1e-10).x.round(6)
+        return found
+
+    weights = best(np.full(len(log_odds), np.inf))[1:]
+    weights = best(np.where(weights >= min(_LEAST_WEIGHT, weights.max()), np.inf, 0))
+    return float(weights[0]), weights[1:]
