@@ -1,0 +1,147 @@
+"""Fits the built-in company model, tests it on later years, and writes company.json.
+
+    python -m creditcell.companies.fit_builtin american_bankruptcy.csv.gz
+
+The inputs and settings were chosen by cross-validation on the years up to 2011 alone.
+"""
+
+import datetime as dt
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from msgspec import structs
+
+from creditcell.arrays import Floats
+from creditcell.companies.accounts import Accounts
+from creditcell.companies.builtin import NAME, PATH
+from creditcell.companies.features import feature_columns, table_of_columns
+from creditcell.companies.frames import sheets_of
+from creditcell.companies.items import NEEDED
+from creditcell.companies.ratios import Figures
+from creditcell.companies.reading import read_accounts
+from creditcell.companies.training import settings_for
+from creditcell.development import Quality
+from creditcell.model import Model
+from creditcell.results import Results
+from creditcell.training.train import train_table
+from creditcell.validation.ranking import auc_and_error, auc_interval
+
+TARGET = "default"
+FIRST_YEAR, LAST_YEAR = 2003, 2011
+"""The data records few of the failures before 2003: 37 in four years, against 351 in nine."""
+
+INPUTS = (
+    "Net assets plus net income to assets",
+    "Long-term liabilities to assets",
+    "Current ratio",
+    "Quick ratio",
+    "Inventory to assets",
+    "Liquid assets plus EBITDA to current liabilities",
+    "Liquid assets plus cash earnings to liabilities",
+    "EBIT to liabilities",
+    "Gross margin",
+    "Change in return on assets",
+    "Trend in EBIT to assets",
+    "Trend in liabilities to assets",
+    "Quick assets to their four-year peak",
+)
+REMARKS = (
+    "Data: the American Companies Bankruptcy data set of Lombardo, Pellegrino and others, 2022 "
+    "(CC BY 4.0).",
+    "It holds US listed companies only. Private, small and foreign companies fail at other rates: "
+    "move the level to your own default rate.",
+    "The outcome is bankruptcy, which is rarer than a missed payment.",
+    "NOWC is not an input, since the data has no lines for cash, payables or accruals. It enters "
+    "through the rules, as judgement.",
+    "It does not suit banks or insurers, whose balance sheets have no current assets.",
+)
+
+
+def read_panel(path: Path) -> Accounts:
+    return read_accounts(sheets_of(pd.read_csv(path)), dt.date.max, others=[TARGET])
+
+
+def one_year(accounts: Accounts) -> Accounts:
+    """The same accounts, as if each year came alone."""
+    return replace(accounts, company=np.arange(len(accounts)))
+
+
+def needed_lines(accounts: Accounts) -> Accounts:
+    amounts = {k: v if k in NEEDED else v * np.nan for k, v in accounts.amounts.items()}
+    return replace(accounts, amounts=amounts)
+
+
+def fit(accounts: Accounts) -> Model:
+    """Each year also counts for a little without its history, and without its optional lines.
+
+    A blank input so earns the points of an ordinary company, and says nothing about risk.
+    """
+    rows = accounts.sound & (accounts.year >= FIRST_YEAR) & (accounts.year <= LAST_YEAR)
+    views = (accounts, 0.8), (one_year(accounts), 0.1), (needed_lines(accounts), 0.1)
+    features = [feature_columns(Figures(view), INPUTS) for view, _ in views]
+    columns = {name: np.concatenate([one[name][rows] for one in features]) for name in INPUTS}
+    bad = accounts.others[TARGET].astype(float)[rows]
+    columns[TARGET] = np.tile(bad, len(views))
+    settings = settings_for(
+        INPUTS,
+        name=NAME,
+        weights=np.repeat([weight for _, weight in views], len(bad)),
+        folds=0,
+        definition="filing for bankruptcy under Chapter 7 or Chapter 11",
+        horizon="one year",
+    )
+    model = train_table(table_of_columns(columns), TARGET, settings)
+    development = structs.replace(
+        model.development,
+        rows=len(bad),
+        defaults=int(bad.sum()),
+        weighted=False,
+        quality=quality(*later_years(model, accounts)),
+        remarks=REMARKS,
+        settings=(),
+    )
+    return structs.replace(model, development=development)
+
+
+def later_years(model: Model, accounts: Accounts) -> tuple[Floats, Floats]:
+    """The PD and the outcome of every company-year that the fit did not reach."""
+    features = feature_columns(Figures(accounts), model.input_names)
+    later = accounts.year > LAST_YEAR
+    pds = Results(model, table_of_columns(features)).pd[later]
+    # So that the test drops no row, one that gets no PD counts as an average company.
+    pds = np.where(np.isnan(pds), model.calibration.sample_rate, pds)
+    return pds, accounts.others[TARGET].astype(float)[later]
+
+
+def quality(pds: Floats, bad: Floats) -> Quality:
+    auc, error = auc_and_error(pds, bad, np.ones(len(bad)))
+    log_loss = -np.log(np.where(bad, pds, 1 - pds)).mean()
+    figures = (round(float(one), 6) for one in (auc, *auc_interval(auc, error), log_loss))
+    method = f"testing on {len(bad):,} company-years after {LAST_YEAR}"
+    return Quality(*figures, folds=1, method=method)  # type: ignore[misc, arg-type]
+
+
+def report(model: Model, accounts: Accounts) -> str:
+    views = {
+        "All lines, up to four years": accounts,
+        "One year alone": one_year(accounts),
+        "The needed lines alone": needed_lines(accounts),
+    }
+    lines = []
+    for name, view in views.items():
+        pds, bad = later_years(model, view)
+        lines.append(f"{name}: AUC {quality(pds, bad).auc:.4f}, mean PD {pds.mean():.3%}")
+    pds, bad = later_years(model, accounts)
+    bands = pd.cut(pds, [0, 0.001, 0.003, 0.01, 0.03, 0.1, 1])
+    table = pd.DataFrame({"expected": pds, "failed": bad, "rows": 1}).groupby(bands, observed=True)
+    return "\n".join([*lines, f"Failure rate {bad.mean():.3%}", table.sum().round(1).to_string()])
+
+
+if __name__ == "__main__":
+    panel = read_panel(Path(sys.argv[1]))
+    fitted = fit(panel)
+    fitted.save(PATH)
+    print(fitted.summary(), report(fitted, panel), f"Wrote {PATH}", sep="\n\n")

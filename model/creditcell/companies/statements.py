@@ -1,0 +1,214 @@
+"""Reading one company's statements, with line items down and years across."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from creditcell.companies.facts import fact_named
+from creditcell.companies.headers import Column, Header, find_headers, is_text
+from creditcell.companies.items import NEEDED
+from creditcell.companies.lines import Block, Line, Reading, Sheet
+from creditcell.companies.outline import settle_meanings
+from creditcell.companies.titles import company_named, context_of, scope_of
+from creditcell.companies.units import Unit, unit_in
+from creditcell.companies.vocabulary import meaning_of, section_of, words_of
+from creditcell.errors import CreditcellError
+from creditcell.values.cells import AMBIGUOUS, is_blank
+from creditcell.values.conventions import Conventions
+from creditcell.values.dates import read_date
+from creditcell.values.numbers import DecimalMark, decimal_mark_of, read_number
+from creditcell.wording import quoted
+
+MOST_ROWS, MOST_COLUMNS = 5000, 400
+"""A larger sheet is a ledger or a price history, and is passed over."""
+
+_NIL = re.compile(r"[\s$€£₹]*(?:[-–—−]{1,2}|nil)\s*", re.IGNORECASE)
+_SIGN_ONLY = re.compile(r"[\s$€£₹)]*")
+
+
+def read_statements(sheets: Sequence[Sheet], stated: Conventions, last_year: int) -> Reading:
+    fitting = [one for one in sheets if len(one) <= MOST_ROWS and len(one.columns) <= MOST_COLUMNS]
+    headed = [(sheet, list(find_headers(sheet, stated.day_first))) for sheet in fitting]
+    columns = [column for _, headers in headed for one in headers for column in one.columns]
+    years = sorted(
+        {c.period.year for c in columns if not c.period.left_out and c.period.year <= last_year}
+    )
+    texts = {cell for sheet, headers in headed for cell in _amount_texts(sheet, headers)}
+    reader = _Reader(years, stated.decimal or _decimal_mark(texts))
+    blocks = [block for sheet, headers in headed for block in reader.blocks(sheet, headers)]
+    for block in blocks:
+        settle_meanings(block)
+    facts = {name: np.full(len(years), value, object) for name, value in _facts(headed)}
+    for line in (line for block in blocks for line in block.lines):
+        if fact_named(line.label) == "employees" and np.isfinite(line.amounts).any():
+            facts["employees"] = line.amounts.astype(object)
+    return Reading(
+        blocks,
+        company=np.zeros(len(years), dtype=int),
+        year=np.array(years, dtype=int),
+        facts=facts,
+        remarks=[
+            f"{one.name} was not read: statements have at most {MOST_ROWS:,} rows and "
+            f"{MOST_COLUMNS} columns."
+            for one in sheets
+            if not any(one is other for other in fitting)
+        ],
+    )
+
+
+def _facts(headed: list[tuple[Sheet, list[Header]]]) -> Iterator[tuple[str, Any]]:
+    """Labelled cells over the first row of years, such as "Currency" beside "EUR"."""
+    for sheet, headers in headed:
+        for row in sheet.top(headers[0].row if headers else 0):
+            cells = [cell for cell in row if not is_blank(cell)]
+            if len(cells) == 1 and isinstance(cells[0], str):
+                cells = cells[0].split(": ")
+            name = fact_named(cells[0]) if len(cells) == 2 and is_text(cells[0]) else None
+            if name and name not in ("sheets", "latest_year", "year_end"):
+                yield name, cells[1]
+
+
+def _amount_texts(sheet: Sheet, headers: list[Header]) -> Iterator[str]:
+    for header in headers:
+        for place in (place for column in header.columns for place in column.places):
+            cells = sheet.columns[place][header.row + 1 : header.end]
+            yield from (cell for cell in cells if isinstance(cell, str))
+
+
+def _decimal_mark(texts: set[str]) -> DecimalMark | None:
+    """The mark that the amounts prove. Failing that, several amounts such as 1,200 among whole
+    numbers are thousands: a statement kept to three decimals would show them on every line."""
+    proofs = set(filter(None, map(decimal_mark_of, texts)))
+    if proofs:
+        return proofs.pop() if len(proofs) == 1 else None
+    either = [text for text in texts if read_number(text) == AMBIGUOUS]
+    marks = {"," in text for text in either}
+    if len(either) < 4 or len(marks) > 1:
+        return None
+    whole = any(re.fullmatch(r"\W*[1-9]\d{0,2}\W*", text) for text in texts)
+    return "." if marks.pop() else "," if whole else None
+
+
+@dataclass(frozen=True)
+class _Reader:
+    years: list[int]
+    decimal: DecimalMark | None
+
+    def blocks(self, sheet: Sheet, headers: list[Header]) -> Iterator[Block]:
+        context = context_of(sheet.name)
+        block = Block(sheet.name, "", context, bool(context), scope_of(sheet.name))
+        block.company = company_named(cell for row in sheet.top(6) for cell in row if is_text(cell))
+        for header in headers:
+            taken = {
+                self.years.index(column.period.year): column
+                for column in header.columns
+                if not column.period.left_out and column.period.year in self.years
+            }
+            block = _under(block, header, taken, sheet)
+            for title in header.titles:
+                block = _retitled(block, title) or block
+            if header.titles and section_of(header.titles[-1]):
+                block.lines.append(self._heading(header.titles[-1], block.where))
+            for row in range(header.row + 1, header.end):
+                line = self._line(sheet, header, taken, row)
+                if line and line.heading and (new := _retitled(block, line.label)):
+                    yield block
+                    block = new
+                    block.where = line.where
+                elif line:
+                    block.lines.append(line)
+            labels = (line.label for line in block.lines if line.item in NEEDED or line.heading)
+            block.unit = block.unit.otherwise(unit_in(labels))
+            yield block
+
+    def _heading(self, label: str, where: str) -> Line:
+        return Line(label, where, np.full(len(self.years), np.nan), str, heading=True)
+
+    def _line(
+        self, sheet: Sheet, header: Header, taken: dict[int, Column], row: int
+    ) -> Line | None:
+        cells = sheet.rows[row]
+        labelled = [place for place in header.labels if is_text(cells[place])]
+        # Of several labels, such as a code, a name and a remark, the one that is known counts.
+        known = [place for place in labelled if meaning_of(cells[place])]
+        longest = sorted(labelled, key=lambda place: len(cells[place]) > 5)
+        place = (known or longest or [header.labels.start])[-1]
+        if len(labelled) > 1 and place != labelled[-1] and section_of(cells[place]):
+            place = labelled[-1]
+        label = " ".join(cells[place].split()) if labelled else ""
+        where = sheet.address(row, place)
+        filled = {year: at for year, column in taken.items() if (at := _filled(cells, column))}
+        if not filled or all(is_text(cells[at]) for at in filled.values()):
+            if not (filled and meaning_of(label) and not section_of(label)):
+                return self._heading(label, where) if label else None
+        meaning = meaning_of(label)
+        amounts = np.full(len(self.years), np.nan)
+        for year, at in filled.items():
+            amounts[year] = self._amount(cells, at, nil=not meaning or meaning.item not in NEEDED)
+            if amounts[year] == AMBIGUOUS and meaning:
+                raise CreditcellError(
+                    f"{quoted(cells[at])} in {sheet.address(row, at)} is ambiguous: nothing shows "
+                    "whether its mark is a decimal or a thousands separator. Say which with "
+                    "--decimal . or --decimal , (decimal= in Python)."
+                )
+        amounts[amounts == AMBIGUOUS] = np.inf
+        if any("%" in str(cells[at]) for at in filled.values()):
+            return None
+
+        def cell(year: int) -> str:
+            return f"{sheet.address(row, filled[year])} ({quoted(cells[filled[year]])})"
+
+        return Line(label, where, amounts, cell, meaning)
+
+    def _amount(self, cells: Sequence[Any], place: int, nil: bool) -> float:
+        cell = cells[place]
+        if isinstance(cell, str):
+            if nil and _NIL.fullmatch(cell):
+                return 0.0
+            if ")" in cells[place + 1 : place + 2]:  # A filing sets the bracket in its own cell.
+                cell += ")"
+        return read_number(cell, self.decimal)
+
+
+def _filled(cells: Sequence[Any], column: Column) -> int | None:
+    for place in column.places:
+        cell = cells[place]
+        if not is_blank(cell) and not (isinstance(cell, str) and _SIGN_ONLY.fullmatch(cell)):
+            return place
+    return None
+
+
+def _under(before: Block, header: Header, taken: dict[int, Column], sheet: Sheet) -> Block:
+    """A new block under a row of years. What earlier titles said still holds."""
+    periods = [column.period for column in taken.values()]
+    return replace(
+        before,
+        where=sheet.address(header.row, header.columns[0].places[0]),
+        unit=header.unit.otherwise(before.unit if not header.unit.scale else Unit()),
+        latest=max((period.year for period in periods), default=0),
+        lines=[],
+        left_out=[
+            f"{column.heading} ({column.period.left_out or 'after the latest year'})"
+            for column in header.columns
+            if column not in taken.values()
+        ],
+        doubt=header.doubt,
+        ends={one.year: read_date(one.end) for one in periods if isinstance(one.end, dt.date)},
+    )
+
+
+def _retitled(block: Block, title: str) -> Block | None:
+    """The block that a title opens, if it opens one."""
+    context = context_of(title)
+    if context is None or (meaning_of(title) and "statement" not in words_of(title)):
+        if words_of(title) not in ("income loss account", "pl account") or block.lines:
+            return None
+    if context == block.context and block.titled and scope_of(title) in (None, block.scope):
+        return None
+    unit = unit_in([title]).otherwise(block.unit)
+    scope = scope_of(title) or block.scope
+    return replace(block, context=context, titled=True, scope=scope, unit=unit, lines=[])
