@@ -28,6 +28,10 @@ def _unwrap(variant):
     raise ValueError("Not a Python object.")
 
 
+def _no_search():
+    raise AssertionError("The add-in must use the Excel that called it, and look for no other.")
+
+
 def _module(name, **members):
     module = MagicMock(name=name)
     module.configure_mock(__file__=name, __path__=[], __spec__=None, **members)
@@ -78,6 +82,7 @@ def xlwings_for_windows() -> ModuleType:
         from xlwings import _xlwindows, com_server, udfs
 
     atexit.unregister(_xlwindows.cleanup)
+    _xlwindows.get_excel_hwnds = _no_search
     xlwings.engines.active = xlwings.Engine(impl=_xlwindows.engine)
     xlwings.engines.add(xlwings.engines.active)
     xlwings.func, xlwings.arg, xlwings.ret = udfs.xlfunc, udfs.xlarg, udfs.xlret

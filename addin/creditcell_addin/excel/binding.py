@@ -9,11 +9,11 @@ import msgspec
 
 from creditcell.version import __version__
 from creditcell_addin.excel.buttons import buttons
+from creditcell_addin.excel.failures import LOG_NAME
 from creditcell_addin.excel.functions import cell_functions
 
 # -E ignores PYTHONPATH, and -P the working folder, which may be that of a received workbook.
-ISOLATED = ("-E", "-P")
-_LAUNCH = " ".join([*ISOLATED, "-m", "creditcell_addin.excel.launch"])
+LAUNCH = ("-E", "-P", "-m", "creditcell_addin.excel.launch")
 
 
 class Binding(msgspec.Struct, frozen=True):
@@ -27,16 +27,18 @@ class Binding(msgspec.Struct, frozen=True):
     @property
     def server_command(self) -> str:
         """xlwings' DLL fills in $(CLSID)."""
-        return f'"{self.python}" {_LAUNCH} serve $(CLSID)'
+        return " ".join([f'"{self.python}"', *LAUNCH, "serve", "$(CLSID)"])
 
     @property
     def mac_script(self) -> str:
         """Excel for Mac may run only a script, which in turn starts Python in the background."""
-        command = f"{shlex.quote(self.python)} {_LAUNCH} press "
+        python = shlex.quote(self.python)
+        command = f"test -x {python} || exit 1; {python} {shlex.join(LAUNCH)} press "
         quoted = command.replace("\\", "\\\\").replace('"', '\\"')
+        background = f">/dev/null 2>>${{TMPDIR:-/tmp}}/{LOG_NAME} &"
         return (
             "on press(request)\n"
-            f'\tdo shell script "{quoted}" & quoted form of request & " >/dev/null 2>&1 &"\n'
+            f'\tdo shell script "{quoted}" & quoted form of request & " {background}"\n'
             "end press\n"
         )
 

@@ -1,11 +1,13 @@
-"""What the add-in starts: the server on Windows, or one press of a button on macOS."""
+"""What the add-in starts: the server on Windows, one press on macOS, or the doctor's trial."""
 
 import atexit
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+_ENGINES = {"win32": "xlwings._xlwindows", "darwin": "xlwings._xlmac"}
 _NEVER_USED = ("pandas", "polars", "matplotlib", "plotly", "PIL")
 
 
@@ -24,12 +26,16 @@ def import_xlwings() -> Any:
     return xlwings
 
 
-def main(mode: str, detail: str) -> None:
+def main(mode: str, detail: str = "") -> None:
     # Excel's working folder may be a workbook's, which Windows would then refuse to rename.
     os.chdir(Path.home())
     xlwings = import_xlwings()
     if mode == "serve":
         xlwings.serve(detail)
+    elif mode == "check":
+        # xlwings hides a failure to import its engine until that is needed.
+        import_module(_ENGINES.get(sys.platform, "xlwings"))
+        import_module("creditcell_addin.excel.server")
     else:
         from creditcell_addin.excel.press import press
 

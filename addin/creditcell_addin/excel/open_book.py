@@ -20,7 +20,7 @@ class OpenBook:
         self._workbook = workbook
         self._name: str = workbook.name
         self._macro = macro
-        self._grids = cache(self._read_grid)
+        self._grids: dict[str, Grid] = {}
         self._layouts = cache(self._read_layout)
 
     @cached_property
@@ -45,7 +45,9 @@ class OpenBook:
         return {_unquoted(name): text[1:] for name, text in zip(fields[::2], fields[1::2])}
 
     def grid(self, sheet: str) -> Grid:
-        return self._grids(sheet)
+        if sheet not in self._grids:
+            self._grids[sheet] = self._read_grid(sheet)
+        return self._grids[sheet]
 
     def layout(self, sheet: str) -> Layout:
         return self._layouts(sheet)
@@ -68,6 +70,10 @@ class OpenBook:
     def has_merged_cells(self, sheet: str, area: Area) -> bool:
         """Excel answers neither yes nor no if only some cells are merged."""
         return cells_of(self._workbook.sheets[sheet], area).merge_cells is not False
+
+    def changed_sheets(self) -> list[str]:
+        """Those that no longer hold what was read from them."""
+        return [sheet for sheet, grid in self._grids.items() if self._read_grid(sheet) != grid]
 
     def _listed(self, macro: str) -> list[str]:
         return str(self._macro(macro, self._name) or "").split(_SEPARATOR)[:-1]

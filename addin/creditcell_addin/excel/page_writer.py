@@ -33,9 +33,7 @@ _CHART_TYPES = {
 
 
 def write_page(sheet: Any, page: Page, macro: Callable[..., Any]) -> list[str]:
-    """Returns a remark on anything that Excel would not take."""
-    sheet.visible = True
-    sheet.activate()
+    """The sheet must be the active one. Returns a remark on anything that Excel would not take."""
     _write_cells(sheet, page)
     _write_styles(sheet, page, macro)
     for area in page.merged:

@@ -1,5 +1,6 @@
 """One press of a button: what it can see, ask and change."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -7,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from creditcell.errors import CreditcellError
+from creditcell.wording import quoted
 from creditcell_addin.excel.buttons import buttons
 from creditcell_addin.excel.dialogs import CancelledError, Dialogs
 from creditcell_addin.excel.failures import plain_message
 from creditcell_addin.excel.open_book import OpenBook
 from creditcell_addin.excel.writer import Writer
 from creditcell_addin.sheets.addresses import Area
-from creditcell_addin.sheets.book import Book
 from creditcell_addin.sheets.edits import Change
 
 
@@ -23,18 +24,14 @@ class Press(Dialogs):
         self.workbook = workbook
         """The xlwings Book."""
         self.sheet: str = workbook.sheets.active.name
+        self.cell: tuple[int, int] = Area.parse(self.macro("SelectedCell") or "A1")[:2]
+        """The row and column of the selected cell."""
 
     @cached_property
-    def book(self) -> Book:
+    def book(self) -> OpenBook:
         """The workbook as it stands, with its formulas calculated even if calculation is manual."""
         self.app.calculate()
         return OpenBook(self.workbook, self.macro)
-
-    @property
-    def cell(self) -> tuple[int, int]:
-        """The row and column of the selected cell, or of A1 if a chart or a shape is selected."""
-        selected = self.app.selection
-        return (selected.row - 1, selected.column - 1) if selected is not None else (0, 0)
 
     @property
     def where(self) -> str:
@@ -43,6 +40,12 @@ class Press(Dialogs):
 
     def apply(self, change: Change) -> str:
         """Make a feature's edits, and return what to tell the user."""
+        # On macOS the user can go on working, and even sort the rows, while Python does.
+        if sys.platform == "darwin" and (changed := self.book.changed_sheets()):
+            raise CreditcellError(
+                f"Sheet {quoted(changed[0])} was changed meanwhile, so nothing was written: "
+                "click again."
+            )
         self.progress("writing")
         writer = Writer(self.workbook, self.macro)
         writer.apply(change.edits)
@@ -53,7 +56,7 @@ class Press(Dialogs):
         self.app.status_bar = f"creditcell: {text}"
 
     def show(self, sheet: str) -> None:
-        self.workbook.sheets[sheet].activate()
+        self.macro("Show", self.workbook.name, sheet)
 
     def open(self, path: Path) -> None:
         self.app.books.open(str(path))

@@ -42,8 +42,7 @@ class Writer:
             self.macro("Recalculate")
 
     def _apply(self, edits: Sequence[Edit]) -> None:
-        self.workbook.activate()
-        showing = self.workbook.sheets.active
+        showing = self.workbook.sheets.active.name
         pages = [edit for edit in edits if isinstance(edit, PutPage)]
         # A name needs its sheet, and a formula needs its names.
         sheets = [self._sheet_for(edit.page.name) for edit in pages]
@@ -51,14 +50,15 @@ class Writer:
             if isinstance(edit, DefineName):
                 self._define(edit)
         for sheet, edit in zip(sheets, pages):
+            self.macro("Show", self.name, edit.page.name)
             self.macro("ClearSheet", self.name, edit.page.name)
             self.remarks += write_page(sheet, edit.page, self.macro)
-            showing = sheet if edit.activate else showing
+            showing = edit.page.name if edit.activate else showing
         on_sheets = [edit for edit in edits if not isinstance(edit, PutPage | DefineName)]
         for name in dict.fromkeys(edit.sheet for edit in on_sheets):
             with self._unfiltered(name):
                 self._change(name, [edit for edit in on_sheets if edit.sheet == name])
-        showing.activate()
+        self.macro("Show", self.name, showing)
 
     def _sheet_for(self, name: str) -> Any:
         sheets = self.workbook.sheets

@@ -38,3 +38,9 @@ End Function
 Public Function CreditcellIsLocked(ByVal book As String) As Boolean
     CreditcellIsLocked = Workbooks(book).ProtectStructure
 End Function
+
+' Empty on a chart sheet.
+Public Function CreditcellSelectedCell() As String
+    On Error Resume Next
+    CreditcellSelectedCell = ActiveCell.Address
+End Function

@@ -5,6 +5,12 @@ Option Private Module
 
 Private plot As Object
 
+Public Sub CreditcellShow(ByVal book As String, ByVal sheet As String)
+    Workbooks(book).Activate
+    Workbooks(book).Sheets(sheet).Visible = xlSheetVisible
+    Workbooks(book).Sheets(sheet).Activate
+End Sub
+
 Public Sub CreditcellDefineName(ByVal book As String, ByVal label As String, ByVal formula As String, _
         ByVal shown As Boolean, ByVal remark As String)
     With Workbooks(book).Names.Add(label, formula, shown)
@@ -90,8 +96,8 @@ End Sub
 Public Sub CreditcellAddSeries(ByVal label As String, ByVal x As String, ByVal y As String, _
         ByVal kind As Long, ByVal group As Long, ByVal colour As Long, ByVal dashed As Boolean)
     With plot.SeriesCollection.NewSeries
-        .Values = Application.Range(y)
-        .XValues = Application.Range(x)
+        .Values = "=" & y
+        .XValues = "=" & x
         .Name = label
         .ChartType = kind
         .AxisGroup = group
