@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import count
 
 from creditcell.errors import CreditcellError
 from creditcell.wording import listed, quoted
@@ -12,6 +13,7 @@ from creditcell.wording import listed, quoted
 SEPARATORS = " \t\n\r\u00a0_-."
 _WITHOUT_SEPARATORS = str.maketrans("", "", SEPARATORS)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|#")
+_SUFFIX = re.compile(r" \(creditcell( \d+)?\)$")
 
 
 def heading_key(heading: str) -> str:
@@ -70,3 +72,18 @@ def _nearest(name: str, headings: Sequence[str]) -> str:
     by_key = {heading_key(heading): heading for heading in headings}
     near = get_close_matches(heading_key(name), by_key, n=1, cutoff=0.4)
     return f" (nearest heading: {quoted(by_key[near[0]])})" if near else ""
+
+
+def free_heading(result: str, taken: Iterable[str]) -> str:
+    """
+    >>> free_heading("PD", ["Income"]), free_heading("PD", ["pd"])
+    ('PD', 'PD (creditcell)')
+    """
+    keys = set(map(heading_key, taken))
+    suffixes = (("", " (creditcell)")[n] if n < 2 else f" (creditcell {n})" for n in count())
+    return next(result + end for end in suffixes if heading_key(result + end) not in keys)
+
+
+def result_key(heading: str) -> str:
+    """The key of a heading that `free_heading` gave."""
+    return heading_key(_SUFFIX.sub("", heading))

@@ -40,7 +40,7 @@ def read_scale(
     """
     if hasattr(rows, "iloc"):
         rows = [list(rows.columns), *rows.to_numpy(dtype=object).tolist()]
-    return _Reader([list(row) for row in rows], address).scale()
+    return ScaleTable([list(row) for row in rows], address).scale()
 
 
 def _role(cell: object) -> str | None:
@@ -63,7 +63,9 @@ def _layout(rows: Sequence[Sequence[Any]]) -> tuple[int, dict[str, int]]:
     return 0, dict(zip(_UNHEADED_ORDER, range(width)))
 
 
-class _Reader:
+class ScaleTable:
+    """Which rows hold grades, and which column plays which role."""
+
     def __init__(self, rows: list[list[Any]], address: Callable[[int, int], str]) -> None:
         first, self.places = _layout(rows)
         if "upper" not in self.places:
@@ -82,6 +84,7 @@ class _Reader:
             numbers.pop()
         if not numbers:
             raise CreditcellError("The rating scale has no grades.")
+        self.rows = numbers
         self.table = Table(
             tuple(map(str, padded[first - 1])) if first else ("",) * width,
             list(zip(*(padded[number] for number in numbers))),

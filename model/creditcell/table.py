@@ -13,7 +13,7 @@ from creditcell.headings import find_columns
 from creditcell.values.cells import AMBIGUOUS, UNREADABLE, Cells
 from creditcell.values.conventions import Conventions, proved_by
 from creditcell.values.dates import read_dates
-from creditcell.values.numbers import read_numbers
+from creditcell.values.numbers import as_written, read_numbers
 from creditcell.wording import quoted
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ def table_of(
 def _cells_of(series: "Series[Any]") -> Cells:
     if series.dtype.kind == "f" and getattr(series.dtype, "itemsize", 8) < 8:
         # Widening a float32 would move 0.011 to the other side of an edge at 0.011.
-        return series.to_numpy(np.float32, na_value=np.nan).astype(str).astype(float)
+        return as_written(series.to_numpy(np.float32, na_value=np.nan))
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "fiu":
         return series.to_numpy()
     return series.to_numpy(dtype=object)

@@ -10,6 +10,7 @@ from creditcell import CreditcellError
 from creditcell_addin.cli import DONE, SOME_UNSCORED
 
 if TYPE_CHECKING:
+    from creditcell import RatingScale
     from creditcell.values.conventions import Conventions
     from creditcell_addin.sheets.edits import Change
 
@@ -40,6 +41,20 @@ def conventions(options: Namespace) -> "Conventions":
     return Conventions(options.decimal, options.day_first)
 
 
+def add_scale(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--scale", "--policy", type=Path, metavar="FILE", help="a table of grades and PD bounds"
+    )
+
+
+def scale(options: Namespace) -> "RatingScale | None":
+    if not options.scale:
+        return None
+    from creditcell_addin.lending.scale_file import read_scale_file
+
+    return read_scale_file(options.scale)
+
+
 def add_output(parser: ArgumentParser) -> None:
     group = parser.add_mutually_exclusive_group()
     group.add_argument(
@@ -49,13 +64,16 @@ def add_output(parser: ArgumentParser) -> None:
 
 
 def destination(options: Namespace, label: str, suffix: str) -> Path:
-    """Where the result goes: by default a name such as "book scored.xlsx" that no file has."""
+    """Where the result goes: by default a name such as "book-scored.xlsx" that no file has."""
     source: Path = options.data
     if getattr(options, "in_place", False):
         if not source.name.lower().endswith(suffix):
             raise CreditcellError(f"{source} cannot be edited in place: name an {suffix} with -o.")
         return source
     if options.output:
+        model = getattr(options, "model", None)
+        if model and Path(model).resolve() == options.output.resolve():
+            raise CreditcellError(f"{model} is the model: choose another output file.")
         if options.output.exists() and source.exists() and options.output.samefile(source):
             raise CreditcellError(f"{source} is the input: choose another output file.")
         return Path(options.output)

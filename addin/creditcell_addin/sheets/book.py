@@ -44,6 +44,10 @@ class Book(Protocol):
         """Those of the worksheets, and of chart sheets and the like."""
 
     @property
+    def sheets_are_locked(self) -> bool:
+        """Whether the workbook's structure is protected, so that no sheet can be added."""
+
+    @property
     def names(self) -> Mapping[str, str]:
         """Each defined name's formula, without "=". One local to a sheet is "Sheet!Name"."""
 

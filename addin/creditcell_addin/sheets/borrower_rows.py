@@ -32,6 +32,13 @@ def _is_word(cell: object) -> bool:
     return isinstance(cell, str) and math.isinf(read_number(cell, ".")) and not is_date(cell)
 
 
+def _stands_out(text: str, heading: str, words: list[str]) -> bool:
+    label = text.strip().lower()
+    return any(word in label for word in words) and bool(
+        label == heading.lower() or _PLAIN_TOTAL.fullmatch(label) or _NAMED_TOTAL.fullmatch(label)
+    )
+
+
 class _Rows:
     """Looks closely at the few rows that stand out, so that a long table costs little."""
 
@@ -61,7 +68,7 @@ class _Rows:
                 texts = [cell for cell in cells.tolist() if isinstance(cell, str)]
                 joined = "\n".join(texts).lower()
                 if words := [w for w in (*_TOTAL_STEMS, heading.lower()) if w and w in joined]:
-                    odd = {text for text in set(texts) if any(w in text.lower() for w in words)}
+                    odd = {text for text in set(texts) if _stands_out(text, heading, words)}
                     suspect |= [isinstance(cell, str) and cell in odd for cell in cells.tolist()]
         yield from np.flatnonzero(suspect & (self.filled > 0)).tolist()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from creditcell.arrays import Indices
 from creditcell.values.cells import Cells
@@ -30,6 +31,8 @@ class PutColumn:
     like: int | None = None
     """The column whose font, fill and borders the cells take. Without it they keep their own."""
     width: float | None = None
+    align: Literal["left", "right"] | None = None
+    """With one step of indent."""
     formula: str | None = None
     """Written for the first row and filled down, with `values` as its results. Files only."""
 

@@ -1,14 +1,15 @@
 """Finding a table of borrowers in a workbook, by the columns that it must have."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from creditcell.arrays import Indices
 from creditcell.errors import CreditcellError
-from creditcell.headings import find_columns, heading_key
+from creditcell.headings import find_columns, heading_key, result_key
+from creditcell.results import HEADINGS, POLICY_HEADINGS
 from creditcell.table import UNSETTLED, Table
 from creditcell.values.categories import read_category
 from creditcell.values.cells import as_array, blanks, is_blank
@@ -18,7 +19,13 @@ from creditcell_addin.sheets.addresses import MOST_ROWS, Area, address, parse_re
 from creditcell_addin.sheets.book import Book, ExcelTable
 from creditcell_addin.sheets.borrower_rows import borrower_rows
 from creditcell_addin.sheets.grid import Grid
-from creditcell_addin.sheets.marks import OwnColumn, own_columns, own_sheets
+from creditcell_addin.sheets.marks import (
+    OwnColumn,
+    marked_columns,
+    marked_tables,
+    own_columns,
+    own_sheets,
+)
 
 _NEAR_THE_TOP = 60
 
@@ -48,6 +55,8 @@ class Found:
     """The sheet's number for each row and each column of `table`."""
     skipped: Indices
     """The rows that hold something, but no borrower."""
+    number: int
+    """The number that marks this table as scored, or that will."""
     own: tuple[OwnColumn, ...]
     excel_table: ExcelTable | None
 
@@ -201,12 +210,7 @@ def read_at(
     for other in tables:
         if other.area.top > area.top and other.area.overlaps(area):
             area = area._replace(bottom=other.area.top - 1)
-    own = [mark for mark in own_columns(book, sheet) if mark.row == header.row]
-    numbers = {mark.table for mark in own if mark.column in area.columns} or {
-        mark.table for mark in own if not excel_table and mark.column > area.right
-    }
-    own = [mark for mark in own if mark.table == min(numbers, default=None)]
-
+    number, own = _own_results(book, sheet, area)
     part = grid.within(area)
     ours = {mark.column for mark in own}
     kept = [place for place, column in enumerate(part.column_numbers) if column not in ours]
@@ -225,7 +229,37 @@ def read_at(
         assumed,
     )
     area = area._replace(bottom=int(rows[-1]) if len(rows) else area.top)
-    return Found(sheet, area, table, rows, columns, all_rows[skipped], tuple(own), excel_table)
+    return Found(sheet, area, table, rows, columns, all_rows[skipped], number, own, excel_table)
+
+
+def _own_results(book: Book, sheet: str, area: Area) -> tuple[int, tuple[OwnColumn, ...]]:
+    marks = [mark for mark in own_columns(book, sheet) if mark.row == area.top]
+    tables, header = marked_tables(book), area._replace(bottom=area.top)
+    numbers = [mark.table for mark in marks if mark.column in area.columns]
+    numbers += [n for n, place in tables.items() if place[0] == sheet and place[1].overlaps(header)]
+    taken = [*tables, *(mark.table for mark in marked_columns(book))]
+    number = numbers[0] if numbers else max(taken, default=0) + 1
+    return number, tuple(mark for mark in marks if mark.table == number)
+
+
+def without_results(table: Table, wanted: Sequence[str] = ()) -> Table:
+    """Leave out results that came with no marks, as from a CSV file, known by their headings."""
+    keys, run = list(map(result_key, table.headings)), list(map(result_key, HEADINGS))
+    ours: set[int] = set()
+    for start in range(len(keys)):
+        for full in (run, run + list(map(result_key, POLICY_HEADINGS))):
+            if keys[start : start + len(full)] == full:
+                ours.update(range(start, start + len(full)))
+    needed = set(map(heading_key, wanted))
+    kept = [
+        p for p, text in enumerate(table.headings) if p not in ours or heading_key(text) in needed
+    ]
+    return replace(
+        table,
+        headings=tuple(table.headings[place] for place in kept),
+        columns=[table.columns[place] for place in kept],
+        address=lambda row, column: table.address(row, kept[column]),
+    )
 
 
 def _table_area(grid: Grid, table: ExcelTable) -> Area:

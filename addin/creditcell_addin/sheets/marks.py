@@ -4,12 +4,11 @@ Excel keeps a name on its cells when the user renames a sheet or inserts a colum
 """
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 
 from creditcell.errors import CreditcellError
-from creditcell.headings import heading_key
+from creditcell.headings import result_key
 from creditcell.wording import quoted
 from creditcell_addin.sheets.addresses import Area, address
 from creditcell_addin.sheets.book import Book, named_area
@@ -18,8 +17,8 @@ from creditcell_addin.sheets.page import Page
 
 PREFIX = "_creditcell_"
 _PAGE = PREFIX + "page_"
+_TABLE = PREFIX + "table_"
 _COLUMN = re.compile(PREFIX + r"(\d+)_([\w.]+)")
-_SUFFIX = re.compile(r" \(creditcell( \d+)?\)$")
 
 
 def own_sheet(book: Book, role: str) -> str | None:
@@ -46,6 +45,10 @@ def sheet_for(book: Book, role: str, title: str) -> str:
                     f"in {address(row, column)}: move that to another sheet."
                 )
         return sheet
+    return free_sheet_name(book, title)
+
+
+def free_sheet_name(book: Book, title: str) -> str:
     taken = {name.lower() for name in book.taken_sheet_names}
     names = (title if number == 1 else f"{title[:26]} ({number})" for number in count(1))
     return next(name for name in names if name.lower() not in taken)
@@ -57,6 +60,17 @@ def put_own_page(
     """Write a page and mark it. `area` is needed if further edits write beyond the page's cells."""
     marked = (area or page.area).around(page.area)
     return [PutPage(page, activate), DefineName(_PAGE + role, marked.on(page.name), hidden=True)]
+
+
+def table_mark(number: int, sheet: str, header: Area) -> DefineName:
+    return DefineName(f"{_TABLE}{number}", header.on(sheet), hidden=True)
+
+
+def marked_tables(book: Book) -> dict[int, tuple[str, Area]]:
+    """Where the user's own headings were in each table that has been scored, by its number."""
+    numbers = (name.removeprefix(_TABLE) for name in book.names if name.startswith(_TABLE))
+    found = {int(n): named_area(book, _TABLE + n) for n in numbers if n.isdecimal()}
+    return {number: place for number, place in sorted(found.items()) if place}
 
 
 @dataclass(frozen=True)
@@ -96,16 +110,5 @@ def own_columns(book: Book, sheet: str) -> list[OwnColumn]:
         mark
         for mark in marked_columns(book)
         if mark.sheet == sheet
-        and heading_key(_SUFFIX.sub("", str(book.grid(sheet).cell(mark.row, mark.column))))
-        == heading_key(mark.result)
+        and result_key(str(book.grid(sheet).cell(mark.row, mark.column))) == result_key(mark.result)
     ]
-
-
-def free_heading(result: str, taken: Iterable[str]) -> str:
-    """
-    >>> free_heading("PD", ["Income"]), free_heading("PD", ["pd"])
-    ('PD', 'PD (creditcell)')
-    """
-    keys = set(map(heading_key, taken))
-    suffixes = (("", " (creditcell)")[n] if n < 2 else f" (creditcell {n})" for n in count())
-    return next(result + end for end in suffixes if heading_key(result + end) not in keys)

@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 
-from creditcell.arrays import Mask, Objects
+from creditcell.arrays import Floats, Indices, Mask, Objects
 
 Cells = Sequence[Any] | Objects
 """One column of raw values, as a sheet, a file or a data frame gave them."""
@@ -41,6 +41,23 @@ class CellError:
         return self.value
 
 
+@dataclass(frozen=True, eq=False)
+class Coded(Sequence[Any]):
+    """A long column of few distinct values: the values, and each cell's place among them."""
+
+    values: Objects
+    places: Indices
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __getitem__(self, rows: Any) -> Any:
+        return self.values[self.places[rows]]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self[:])
+
+
 def is_blank(cell: object) -> bool:
     if isinstance(cell, str):
         return not cell.strip()
@@ -54,6 +71,8 @@ def as_array(cells: Cells) -> Objects:
     """A column as an array: of floats if that loses nothing, and otherwise of the cells."""
     if isinstance(cells, np.ndarray):
         return cells
+    if isinstance(cells, Coded):
+        return cells.values[cells.places]
     if _FLOAT_OR_NONE.issuperset(map(type, cells)):
         return np.array(cells, dtype=float)
     return np.fromiter(cells, object, len(cells))
@@ -82,3 +101,9 @@ def map_distinct(read: Callable[[Any], T], cells: Cells) -> list[T]:
         except TypeError:  # A list or a dictionary in a cell cannot be hashed.
             pass
     return list(map(read, cells))
+
+
+def read_each(read: Callable[[Any], float], cells: Cells) -> Floats:
+    if isinstance(cells, Coded):
+        return read_each(read, cells.values).take(cells.places)
+    return np.array(map_distinct(read, cells), dtype=float)

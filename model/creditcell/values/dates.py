@@ -3,10 +3,8 @@
 import datetime as dt
 import re
 
-import numpy as np
-
 from creditcell.arrays import Floats
-from creditcell.values.cells import AMBIGUOUS, UNREADABLE, Cells, is_blank, map_distinct
+from creditcell.values.cells import AMBIGUOUS, UNREADABLE, Cells, is_blank, read_each
 from creditcell.values.numbers import read_number
 
 EPOCH = dt.date(1899, 12, 30)
@@ -23,7 +21,7 @@ _SEPARATOR = re.compile(r"[-/., ]+")
 
 def read_dates(cells: Cells, day_first: bool | None) -> Floats:
     """A column's day numbers, with BLANK, UNREADABLE or AMBIGUOUS where a cell has none."""
-    return np.array(map_distinct(lambda cell: read_date(cell, day_first), cells), dtype=float)
+    return read_each(lambda cell: read_date(cell, day_first), cells)
 
 
 def read_date(cell: object, day_first: bool | None = None) -> float:

@@ -14,10 +14,11 @@ from creditcell.values.cells import (
     BLANK_WORDS,
     UNREADABLE,
     Cells,
+    Coded,
     as_array,
     floats_among,
     is_blank,
-    map_distinct,
+    read_each,
 )
 
 DecimalMark = Literal[".", ","]
@@ -47,6 +48,8 @@ _WRITTEN_WITH: dict[DecimalMark, re.Pattern[str]] = {
 
 def read_numbers(cells: Cells, decimal: DecimalMark | None) -> Floats:
     """A column's numbers, with BLANK, UNREADABLE or AMBIGUOUS where a cell has none."""
+    if isinstance(cells, Coded):
+        return read_numbers(cells.values, decimal).take(cells.places)
     if isinstance(cells, np.ndarray) and cells.dtype.kind in "fiu":
         numbers = cells.astype(float)
     elif _PLAIN_TYPES.issuperset(map(type, cells)):
@@ -57,7 +60,7 @@ def read_numbers(cells: Cells, decimal: DecimalMark | None) -> Floats:
         numbers[~floats] = read_numbers(mixed[~floats], decimal)
         return numbers
     else:
-        return np.array(map_distinct(lambda cell: read_number(cell, decimal), cells), dtype=float)
+        return read_each(lambda cell: read_number(cell, decimal), cells)
     numbers[numbers == AMBIGUOUS] = UNREADABLE
     return numbers
 
@@ -120,3 +123,23 @@ def _read_text(text: str, decimal: DecimalMark | None) -> float:
             power = int(signed["power"] or 0) - (2 if signed["percent"] else 0)
             return read_number(float(f"{sign}0{whole}.{parts['fraction'] or 0}e{power}"))
     return UNREADABLE
+
+
+def as_written(singles: Floats) -> Floats:
+    """The shortest decimal that gives each 32-bit float, as a 64-bit one.
+
+    >>> as_written(np.array([0.011, 3e-20], dtype=np.float32)).tolist()
+    [0.011, 3e-20]
+    """
+    wide = singles.astype(float)
+    left = np.flatnonzero(np.isfinite(wide) & (wide != 0))
+    size = np.floor(np.log10(np.abs(wide[left]))).astype(int)
+    far = (size < -13) | (size > 5)
+    wide[left[far]] = singles[left[far]].astype(str).astype(float)
+    left, scale = left[~far], (10.0 ** np.arange(19))[5 - size[~far]]
+    for _ in range(4):  # Six to nine digits.
+        tried = np.rint(wide[left] * scale) / scale
+        same = tried.astype(np.float32) == singles[left]
+        wide[left[same]] = tried[same]
+        left, scale = left[~same], scale[~same] * 10
+    return wide

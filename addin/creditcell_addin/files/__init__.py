@@ -1,0 +1,1 @@
+"""Closed files: reading every format, and editing workbooks without loss."""

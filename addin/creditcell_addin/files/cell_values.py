@@ -1,0 +1,48 @@
+"""A sheet's values, as python-calamine reads them."""
+
+import io
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import python_calamine as calamine
+
+from creditcell.arrays import Objects
+from creditcell.values.cells import CellError, as_array
+from creditcell_addin.sheets.grid import Grid
+
+_CELLS_AT_A_TIME = 20_000
+
+
+def load_sheet(data: bytes, sheet: str) -> calamine.CalamineSheet:
+    """Other threads run meanwhile."""
+    book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+    return book.get_sheet_by_name(sheet, load_merged_cells=False)
+
+
+def grid_of(
+    sheet: calamine.CalamineSheet,
+    true_rows: Sequence[int] = range(1 << 31),
+    true_columns: Sequence[int] = range(1 << 31),
+) -> Grid:
+    if not sheet.start or not sheet.end:
+        return Grid(sheet.name, [], [], [])
+    (top, left), (bottom, right) = sheet.start, sheet.end
+    rows = islice(sheet.iter_rows(preserve_errors=True, empty_as_none=True), top, None)
+    blocks: list[list[Objects]] = [[] for _ in range(left, right + 1)]
+    while block := list(islice(rows, _CELLS_AT_A_TIME // len(blocks) + 100)):
+        for column, cells in zip(reversed(blocks), reversed(list(zip(*block)))):
+            column.append(_own_errors(as_array(cells)))
+    columns = [np.concatenate(blocks.pop(0)) for _ in range(len(blocks))]
+    return Grid(sheet.name, columns, true_rows[top : bottom + 1], true_columns[left : right + 1])
+
+
+def _own_errors(cells: Objects) -> Objects:
+    if cells.dtype == object and calamine.CellError in set(map(type, cells.tolist())):
+        cells[:] = list(map(_own_error, cells.tolist()))
+    return cells
+
+
+def _own_error(cell: Any) -> Any:
+    return CellError(cell.value) if isinstance(cell, calamine.CellError) else cell

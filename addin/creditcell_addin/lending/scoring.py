@@ -1,0 +1,64 @@
+"""Scoring one table of a workbook."""
+
+from creditcell.errors import CreditcellError
+from creditcell.model import Model
+from creditcell.ratings import RatingScale
+from creditcell.results import Results
+from creditcell.table import UNSETTLED
+from creditcell.values.conventions import Conventions
+from creditcell.wording import listed, quoted
+from creditcell_addin.lending.columns import place
+from creditcell_addin.lending.policy import choose_scale
+from creditcell_addin.lending.tally import Tally
+from creditcell_addin.lending.typed_over import remember_terms, typed_over
+from creditcell_addin.lending.workbook_model import check_embedded, has_embedded
+from creditcell_addin.sheets.book import Book
+from creditcell_addin.sheets.edits import Change
+from creditcell_addin.sheets.finding import Found, Header, read_at
+
+
+def score_table(
+    book: Book,
+    header: Header,
+    model: Model,
+    scale: RatingScale | None = None,
+    stated: Conventions = UNSETTLED,
+    assumed: Conventions = UNSETTLED,
+    is_copy: bool = False,
+) -> Change:
+    """Only in a copy, whose original stays as it is, are typed-over results replaced."""
+    check_embedded(book, model)
+    if scale and has_embedded(book):
+        raise CreditcellError("The workbook's formulas follow its policy sheet: edit that instead.")
+    found = read_at(book, header, stated, assumed)
+    scale, source = choose_scale(scale, book, model)
+    results = results_of(found, model, scale)
+    columns = results.columns()
+    placement = place(book, found, list(columns), live=not has_embedded(book))
+    lines = [source, *found.remarks, *results.warnings]
+    if typed := typed_over(book, found):
+        if not is_copy:
+            raise typed_over_refusal(found, typed)
+        lines.append(f"Replaced what had been typed over the results in {listed(typed)}.")
+    tally = Tally.of(results)
+    lines[:0] = tally.lines(model, f" on sheet {quoted(found.sheet)}")
+    remembered = list(remember_terms(book, found, model, scale))
+    return Change(remembered, lines, tally.unscored) + placement.write(columns)
+
+
+def results_of(found: Found, model: Model, scale: RatingScale) -> Results:
+    try:
+        results = Results(model, found.table, scale)
+    except CreditcellError as error:
+        raise CreditcellError(f"Sheet {quoted(found.sheet)}: {error}") from None
+    if not len(found.table):
+        raise CreditcellError(f"Sheet {quoted(found.sheet)} has headings, but no rows to score.")
+    return results
+
+
+def typed_over_refusal(found: Found, addresses: list[str]) -> CreditcellError:
+    return CreditcellError(
+        f"Someone has typed over the results in {listed(addresses)} on sheet {quoted(found.sheet)}. "
+        "Clear those cells. To change a borrower's grade, record it on the Overrides sheet, which "
+        "Refresh ratings adds and follows."
+    )

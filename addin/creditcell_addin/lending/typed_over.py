@@ -1,0 +1,186 @@
+"""Noticing results that someone has typed over.
+
+Rows get sorted and pasted over between runs, so a cell cannot be compared with what it held.
+Instead each row's results must agree with one another, under the terms of the run that wrote them.
+"""
+
+import base64
+import textwrap
+import zlib
+from collections.abc import Callable, Iterator
+from itertools import count, takewhile
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from creditcell.arrays import Indices, Mask, Objects
+from creditcell.frozen import Frozen
+from creditcell.model import Model
+from creditcell.ratings import RatingScale
+from creditcell.results import NO_PD, REASONS
+from creditcell.values.categories import read_category
+from creditcell.values.cells import CellError, as_array, blanks, map_distinct
+from creditcell.values.numbers import read_numbers
+from creditcell_addin.lending.columns import (
+    DEFAULT_GRADE,
+    FINAL_RATING,
+    IN_DEFAULT,
+    OVERRIDE,
+    UNTIL,
+)
+from creditcell_addin.lending.workbook_model import has_embedded
+from creditcell_addin.sheets.addresses import Area, address
+from creditcell_addin.sheets.book import Book, named_value, text_formula
+from creditcell_addin.sheets.edits import DefineName
+from creditcell_addin.sheets.finding import Found
+from creditcell_addin.sheets.marks import PREFIX
+
+_LONGEST_TEXT_IN_A_NAME = 240
+
+
+class Terms(Frozen, frozen=True):
+    scale: RatingScale
+    offset: float
+    factor: float
+    labels: tuple[str, ...]
+    """How the reasons and notes can start."""
+
+
+def _name(found: Found, number: int) -> str:
+    return f"{PREFIX}terms_{found.number}_{number}"
+
+
+def remember_terms(
+    book: Book, found: Found, model: Model, scale: RatingScale
+) -> Iterator[DefineName]:
+    labels = tuple(sorted({input_.label[:6] for input_ in model.inputs}))
+    terms = Terms(scale, model.points.offset, model.points.factor, labels)
+    text = base64.b64encode(zlib.compress(msgspec.json.encode(terms))).decode()
+    pieces = textwrap.wrap(text, _LONGEST_TEXT_IN_A_NAME)
+    for number, piece in enumerate(pieces):
+        yield DefineName(_name(found, number), text_formula(piece), hidden=True)
+    for number in range(len(pieces), len(_stored(book, found))):
+        yield DefineName(_name(found, number), None)
+
+
+def _stored(book: Book, found: Found) -> list[str]:
+    return list(takewhile(bool, (named_value(book, _name(found, n)) for n in count())))
+
+
+def _terms(book: Book, found: Found) -> Terms | None:
+    try:
+        packed = base64.b64decode("".join(_stored(book, found)))
+        return msgspec.json.decode(zlib.decompressobj().decompress(packed, 1 << 20), type=Terms)
+    except (TypeError, ValueError, zlib.error):
+        return None
+
+
+class Shown:
+    """The results that a table's borrowers show now."""
+
+    def __init__(self, book: Book, found: Found) -> None:
+        self.book, self.found = book, found
+        self.columns = {mark.result: mark.column for mark in found.own}
+
+    def cells(self, result: str) -> Objects:
+        found = self.found
+        if result not in self.columns:
+            return np.full(len(found.rows), np.nan)
+        grid = self.book.grid(found.sheet)
+        cells = as_array(grid.columns[grid.column_numbers.index(self.columns[result])])
+        return cells[np.searchsorted(grid.row_numbers, found.rows)]
+
+    def texts(self, result: str, part: Callable[[str], str] = str) -> Objects:
+        """Each cell as a category: a grade named 1 may have become a number."""
+        cells = self.cells(result).tolist()
+        return np.array(map_distinct(lambda cell: part(read_category(cell) or ""), cells), object)
+
+    def test(self, result: str, test: Callable[[Any], bool], only: Mask | None = None) -> Mask:
+        cells = self.cells(result)
+        rows = np.ones(len(cells), dtype=bool) if only is None else only.copy()
+        rows[rows] = map_distinct(test, cells[rows].tolist())
+        return rows
+
+    def numbers(self, result: str) -> Objects:
+        return read_numbers(self.cells(result), ".")
+
+
+def typed_over(book: Book, found: Found) -> list[str]:
+    """The addresses of the result cells that hold something of the user's. Empty ones do not."""
+    if not found.own:
+        return []
+    shown = Shown(book, found)
+    ours = set(shown.columns.values())
+    area = Area(found.area.top, min(ours), found.area.bottom, max(ours))
+    formulas = [cell for cell in book.formulas(found.sheet, area) if cell[1] in ours]
+    if formulas and has_embedded(book):
+        return []
+    borrowers = set(found.rows.tolist()) if formulas else set()
+    cells = {cell for cell in formulas if cell[0] in borrowers}
+    if terms := _terms(book, found):
+        for result, sound in _Checks(shown, terms).all():
+            doubtful = np.flatnonzero(~sound)
+            rows = found.rows[doubtful[~blanks(shown.cells(result)[doubtful])]]
+            cells |= {(row, shown.columns[result]) for row in rows.tolist()}
+    return [address(*cell) for cell in sorted(cells)]
+
+
+class _Checks:
+    """For each result, the rows in which it can be what was written."""
+
+    def __init__(self, shown: Shown, terms: Terms) -> None:
+        self.shown, self.terms, self.grades = shown, terms, terms.scale.grades
+        self.names = np.array([*(read_category(one.name) for one in self.grades), ""], dtype=object)
+        self.pd, self.score = shown.numbers("PD"), shown.numbers("Score")
+        self.rating = shown.texts("Rating")
+        self.defaulted = (self.pd == 1) & (self.rating == DEFAULT_GRADE)
+
+    def all(self) -> Iterator[tuple[str, Mask]]:
+        starts = (*self.terms.labels, NO_PD, IN_DEFAULT)
+        for result in (*REASONS, "Note"):
+            yield result, self.shown.test(result, lambda cell: str(cell).startswith(starts))
+        if {"PD", "Score"} <= self.shown.columns.keys():
+            yield from self._model()
+        graded = self.rating, self.names.take(self.terms.scale.places(self.pd))
+        if FINAL_RATING in self.shown.columns:
+            overridden = self.shown.texts(OVERRIDE, lambda text: text.partition(UNTIL)[0])
+            expected = np.where(overridden == "", self.rating, overridden)
+            final = self.shown.texts(FINAL_RATING)
+            yield FINAL_RATING, (final == expected) | (overridden == "") & (final == graded[1])
+            graded = final, expected
+        yield from self._lending(*graded)
+
+    def _model(self) -> Iterator[tuple[str, Mask]]:
+        pd, rating, no_score = self.pd, self.rating, np.isnan(self.score)
+        with np.errstate(all="ignore"):
+            implied = 1 / (1 + np.exp((self.score - self.terms.offset) / self.terms.factor))
+        agree = np.isclose(pd, implied, rtol=1e-9, atol=0)
+        # Where PD and score disagree, the rating shows which of them was changed.
+        by_pd, by_score = self._has_grade(pd) | self.defaulted, self._has_grade(implied)
+        no_pd = self.shown.test("PD", lambda cell: isinstance(cell, CellError), only=np.isinf(pd))
+        yield "PD", agree | no_pd | by_pd & ~by_score | no_score & (by_pd | (rating == ""))
+        yield "Score", agree | by_score & ~by_pd
+        yield "Rating", by_pd | by_score | np.isnan(pd) & no_score & (self._places(rating) >= 0)
+
+    def _has_grade(self, pds: Objects) -> Mask:
+        """Another program may have saved a PD with fewer digits."""
+        below, above = (self.terms.scale.places(pds * (1 + nudge)) for nudge in (-1e-12, 1e-12))
+        return np.equal(self.names[below], self.rating) | np.equal(self.names[above], self.rating)
+
+    def _places(self, ratings: Objects) -> Indices:
+        places = {name: place for place, name in enumerate(self.names[:-1].tolist())}
+        return np.array([places.get(one, -1) for one in ratings.tolist()], dtype=np.intp)
+
+    def _lending(self, *ratings: Objects) -> Iterator[tuple[str, Mask]]:
+        """The terms must be those of one of the ratings that the row can have had."""
+        if "Decision" not in self.shown.columns:
+            return
+        places = np.array([self._places(one) for one in ratings])
+        decisions = np.array([*(grade.decision for grade in self.grades), "Decline"], dtype=object)
+        decision = self.shown.texts("Decision")
+        referred = (decision == "Refer") & ~blanks(self.shown.cells("Note"))
+        yield "Decision", (decision == decisions[places]).any(axis=0) | referred
+        for result in ("Rate", "Limit"):
+            values = np.array([*(getattr(one, result.lower()) for one in self.grades), None], float)
+            yield result, np.isclose(self.shown.numbers(result), values[places]).any(axis=0)
