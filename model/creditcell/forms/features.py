@@ -117,7 +117,7 @@ class Levels(_Feature, frozen=True, kw_only=True, tag="levels"):
     def at(self, places: Floats, source: Source) -> Floats:
         own = dict(zip(self.categories, self.values))
         table = [self.blank, self.others, *(own.get(c, self.others) for c in source.categories)]
-        found = np.where(np.isfinite(places), np.maximum(places, -1) + 2, 0).astype(np.intp)
+        found = np.where(np.isfinite(places), np.where(places < 0, 1, places + 2), 0).astype(np.intp)
         return np.array(table, dtype=float)[found]
 
     def scaled(self, factor: float, shift: float) -> Self:
