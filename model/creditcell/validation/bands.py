@@ -22,7 +22,8 @@ def even_cuts(rows: Floats, bands: int) -> Indices:
     after = below.searchsorted(aims).clip(max=len(below) - 1)
     before = (after - 1).clip(min=0)
     nearest = np.where(aims - below[before] <= below[after] - aims, before, after)
-    return np.unique(nearest) + 1
+    cuts: Indices = np.unique(nearest) + 1
+    return cuts
 
 
 def tally(values: Floats, weights: Floats) -> tuple[Floats, Floats]:

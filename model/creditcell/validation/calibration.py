@@ -82,11 +82,15 @@ class Groups:
         """The groups' gaps between defaults and expected defaults, over all expected defaults."""
         return float(np.abs(self.defaults - self.expected).sum() / self.expected.sum())
 
+    def own_bounds(self, level: float) -> Floats:
+        """The highest PD under which so few defaults still have a chance of 1 - `level`."""
+        bounds = betaincinv(self.defaults + 1, np.maximum(self._goods, 1e-300), level)
+        return np.where(self._goods == 0, 1.0, bounds)
+
     def upper_bounds(self, level: float) -> Floats:
         """Pluto and Tasche's most prudent PDs, which pool each grade with all worse ones."""
-        rows, defaults = (counts[::-1].cumsum()[::-1] for counts in (self.rows, self.defaults))
-        bounds = betaincinv(defaults + 1, np.maximum(rows - defaults, 1e-300), level)
-        return np.where(self.rows > 0, np.where(rows > defaults, bounds, 1.0), np.nan)
+        pooled = (each[::-1].cumsum()[::-1] for each in (self.rows, self.defaults, self.expected))
+        return np.where(self.rows > 0, Groups(*pooled).own_bounds(level), np.nan)
 
 
 def shifted(pds: Floats, shift: float) -> Floats:

@@ -9,7 +9,7 @@ from creditcell.errors import CreditcellError
 from creditcell.model import Model
 from creditcell.results import Results
 from creditcell.training.fine_bins import fine_bins
-from creditcell.validation.findings import Finding, Light, light_of
+from creditcell.validation.findings import Finding, chance, light_of
 from creditcell.validation.groupings import column_named
 from creditcell.validation.migration import grade_places
 from creditcell.validation.performance import Performance
@@ -35,12 +35,11 @@ class Comparison:
     def finding(self, check: str = "Challenger") -> Finding:
         gain, p = self.difference.gain, self.difference.p
         verb = "about as well as" if p >= 0.05 else "better than" if gain > 0 else "worse than"
-        chance = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
         return Finding(
             check,
-            max(light_of(p, -gain, amber=0.01, red=0.05), Light.GREEN),
+            light_of(p, -gain, amber=0.01, red=0.05),
             f"The model ranks {verb} {self.name}: AUC {self.ours.auc:.3f} against "
-            f"{self.theirs.auc:.3f} on the same {counted(self.rows, 'row')} (DeLong {chance}).",
+            f"{self.theirs.auc:.3f} on the same {counted(self.rows, 'row')} (DeLong {chance(p)}).",
         )
 
 

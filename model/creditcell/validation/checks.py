@@ -8,7 +8,7 @@ import numpy as np
 
 from creditcell.development import Quality
 from creditcell.validation.calibration import Groups
-from creditcell.validation.findings import Finding, Light, light_of
+from creditcell.validation.findings import Finding, Light, chance, light_of
 from creditcell.validation.groupings import Grouping
 from creditcell.validation.performance import Performance
 from creditcell.validation.ranking import Z_95, Ranking, auc_fall_p
@@ -97,13 +97,12 @@ def judge_calibration(performance: Performance) -> Finding:
     _, p = bands.chi_square
     # One stray default in a band that expects a tenth of one would settle the test on its own.
     light = light_of(max(p, _well_filled(bands).chi_square[1]), bands.misplaced, 0.15, 0.3)
-    chance = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
     return Finding(
         "Calibration",
         light,
         f"From the safest band to the riskiest, defaults "
         f"{'follow' if light == Light.GREEN else 'stray from'} the PDs: the gaps add up to "
-        f"{bands.misplaced:.0%} of predicted defaults (Hosmer-Lemeshow {chance}).",
+        f"{bands.misplaced:.0%} of predicted defaults (Hosmer-Lemeshow {chance(p)}).",
     )
 
 
@@ -119,7 +118,7 @@ def _well_filled(bands: Groups) -> Groups:
 def judge_grades(performance: Performance) -> Finding:
     grades = performance.grades
     lights = np.array(level_lights(grades))
-    in_use = counted(np.count_nonzero(grades.rows), "grade")
+    in_use = counted(int(np.count_nonzero(grades.rows)), "grade")
     # A fault in a corner of the scale should not condemn the whole of it.
     stake = np.maximum(grades.shares, grades.defaults / max(grades.defaults.sum(), 1))
     if stake[lights > Light.GREEN].sum() < 0.01:
@@ -168,12 +167,14 @@ def judge_breakdowns(check: str, breakdowns: list[Breakdown]) -> Finding:
         )
         if light > Light.GREEN
     )
+    words = breakdowns[0].whole.words
     if not faults:
         names = listed(one.grouping.name for one in breakdowns)
-        return Finding(check, Light.GREEN, f"PDs are in line with defaults throughout {names}.")
+        sentence = f"{words('PDs are in line with defaults throughout')} {names}."
+        return Finding(check, Light.GREEN, sentence)
     stake = max(one.groups.shares[np.equal(one.lights, Light.RED)].sum() for one in breakdowns)
     return Finding(
         check,
         Light.RED if stake >= 0.1 else Light.AMBER,
-        f"PDs miss the default rate in {listed((fault[2] for fault in faults), most=3)}.",
+        f"{words('PDs miss the default rate in')} {listed((one[2] for one in faults), most=3)}.",
     )

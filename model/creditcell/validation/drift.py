@@ -84,13 +84,20 @@ class Drift:
         return range_labels(edges.tolist(), lambda edge: f"{edge:.1f}")
 
     @cached_property
+    def _pds_before(self) -> Floats:
+        model = self.sample.model
+        return model.points.pd(np.array(self.sample.baseline.typical) + model.adjustment)
+
+    @property
+    def mean_pd_before(self) -> float:
+        return float(np.average(self._pds_before, weights=self.sample.baseline.score.rows[:-1]))
+
+    @cached_property
     def grades(self) -> Shift:
         """The rows in each grade. Training's are placed to about 1%, on any scale."""
-        model, scale = self.sample.model, self.sample.results.scale
+        scale = self.sample.results.scale
         spread = self.sample.baseline.score
-        before = scale.places(
-            model.points.pd(np.array(self.sample.baseline.typical) + model.adjustment)
-        )
+        before = scale.places(self._pds_before)
         return Shift(
             np.bincount(before, spread.rows[:-1], len(scale.grades)) * 1.0,
             np.bincount(scale.places(self.sample.pds), self.sample.weights, len(scale.grades))
@@ -114,10 +121,11 @@ class Drift:
                 "Stability", Light.GREY, f"Drift cannot be judged on under {FEWEST_ROWS} rows."
             )
             return
-        yield Finding("Score stability", *self._judge_score())
+        yield Finding("Score stability", *self._judge_score()).in_words(self.sample.words)
         yield Finding("Input stability", *self._judge_inputs())
         yield Finding("Blanks and unseen", *self._judge_values())
-        yield Finding("Concentration", *self._judge_concentration())
+        if not self.sample.is_response:
+            yield Finding("Concentration", *self._judge_concentration())
 
     def _judge_score(self) -> tuple[Light, str]:
         light, psi = psi_light(self.score), self.score.psi

@@ -9,7 +9,6 @@ import numpy as np
 from creditcell.arrays import Floats, Indices, Mask
 from creditcell.errors import CreditcellError
 from creditcell.headings import heading_key
-from creditcell.ratings import RatingScale
 from creditcell.table import Table
 from creditcell.training.columns import Column, read_column
 from creditcell.training.protected import protected_by_name, protected_by_values
@@ -21,6 +20,7 @@ from creditcell.validation.groupings import Grouping, segments_of
 from creditcell.validation.master_scale import rise_z
 from creditcell.validation.ranking import normal_tail
 from creditcell.validation.sample import Sample
+from creditcell.validation.words import Words
 from creditcell.wording import listed, percent
 
 FOUR_FIFTHS = 0.8
@@ -102,13 +102,14 @@ class Fairness:
     rule: str
     """Who counts as approved, in words."""
     in_model: list[str]
+    words: Words
 
     def findings(self) -> Iterator[Finding]:
         if not self.attributes:
             return
-        yield Finding("Approval by group", *self._judge_approval())
+        yield Finding(self.words("Approval by group"), *self._judge_approval())
         if self.attributes[0].has_outcomes:
-            yield Finding("PDs by group", *self._judge_calibration())
+            yield Finding(self.words("PDs by group"), *self._judge_calibration())
         yield Finding("Stand-ins", *self._judge_stand_ins())
 
     def _judge_approval(self) -> tuple[Light, str]:
@@ -118,16 +119,16 @@ class Fairness:
             for place, light in enumerate(one.approval_lights)
             if light != Light.GREY
         )
-        if not judged:
-            return Light.GREY, "No group is large enough, or approved often enough, to compare."
+        if len(judged) < 2:
+            return Light.GREY, "No two groups are large enough to compare."
         low = [f"{name} ({percent(ratio)})" for ratio, light, name in judged if light > Light.GREEN]
         if low:
             return Light.AMBER, (
-                "Approved at under four fifths of the best-placed group's rate: "
+                f"{self.words('Approved')} at under four fifths of the best-placed group's rate: "
                 f"{listed(low, most=3)}."
             )
         return Light.GREEN, (
-            "No group is approved at clearly under four fifths of the best-placed group's rate; "
+            "No group falls clearly under four fifths of the best-placed group's rate; "
             f"the lowest is {judged[0][2]} ({percent(judged[0][0])})."
         )
 
@@ -139,11 +140,14 @@ class Fairness:
         ]
         light = max(light for light, _ in judged)
         if light == Light.GREY:
-            return light, "There are too few defaults to compare the groups' PDs."
+            return light, self.words("There are too few defaults to compare the groups' PDs.")
         if light == Light.GREEN:
-            return light, "No group's PDs overstate its defaults clearly more than the others' do."
+            return light, self.words(
+                "No group's PDs overstate its defaults clearly more than others' do."
+            )
         names = listed((name for light, name in judged if light > Light.GREEN), most=3)
-        return light, f"Compared with other borrowers, PDs overstate the defaults of {names}."
+        start = self.words("Compared with other borrowers, PDs overstate the defaults of")
+        return light, f"{start} {names}."
 
     def _judge_stand_ins(self) -> tuple[Light, str]:
         if self.in_model:
@@ -167,7 +171,7 @@ def assess_fairness(
 ) -> Fairness:
     """`tested` holds the PDs and outcomes to compare, and `also` names more protected columns."""
     columns = list(_protected_columns(sample.table, also))
-    approved, rule = approvals(sample.results.scale, lent_pds, sample.weights)
+    approved, rule = approvals(sample, lent_pds)
     pds, bad = tested or (lent_pds, np.zeros(len(lent_pds)))
     bands = [spread.places(row) for spread, row in zip(sample.baseline.inputs, sample.values)]
     attributes = []
@@ -186,14 +190,19 @@ def assess_fairness(
             )
         )
     inputs = set(map(heading_key, sample.model.input_names))
-    return Fairness(attributes, rule, [c.name for c in columns if heading_key(c.name) in inputs])
+    in_model = [column.name for column in columns if heading_key(column.name) in inputs]
+    return Fairness(attributes, rule, in_model, sample.words)
 
 
-def approvals(scale: RatingScale, pds: Floats, weights: Floats) -> tuple[Mask, str]:
+def approvals(sample: Sample, pds: Floats) -> tuple[Mask, str]:
+    scale = sample.results.scale
+    if sample.is_response:
+        least = sample.model.calibration.threshold
+        return pds >= least, f"Selected means a probability of {percent(least)} or more."
     if scale.has_policy:
         approves = np.array([grade.decision == "Approve" for grade in scale.grades])
         return approves[scale.places(pds)], "Approved means in a grade that the policy approves."
-    distinct, rows = tally(pds, weights)
+    distinct, rows = tally(pds, sample.weights)
     cut_off = distinct[np.abs(rows.cumsum() / rows.sum() - _APPROVED_WITHOUT_POLICY).argmin()]
     return pds <= cut_off, (
         f"There is no policy, so about the safest {percent(_APPROVED_WITHOUT_POLICY)} count as "

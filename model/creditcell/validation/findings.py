@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+from creditcell.validation.words import Words
 from creditcell.wording import counted, listed
 
 AMBER_P = 0.01
@@ -30,6 +31,9 @@ class Finding:
     light: Light
     sentence: str
 
+    def in_words(self, words: Words) -> "Finding":
+        return Finding(words(self.check), self.light, words(self.sentence))
+
 
 def light_of(p: float, size: float, amber: float, red: float) -> Light:
     """A gap counts only if it is both too large for chance and large enough to matter.
@@ -39,6 +43,10 @@ def light_of(p: float, size: float, amber: float, red: float) -> Light:
     if p < RED_P and size >= red:
         return Light.RED
     return Light.AMBER if p < AMBER_P and size >= amber else Light.GREEN
+
+
+def chance(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
 def worst(findings: Iterable[Finding]) -> Light:

@@ -44,8 +44,7 @@ class Migration:
     @property
     def in_use(self) -> slice:
         """The grades from the best to the worst that anybody had, then or now."""
-        used = np.flatnonzero(self.counts.sum(axis=0) + self.counts.sum(axis=1))
-        return slice(int(used[0]), int(used[-1]) + 1) if len(used) else slice(0, 0)
+        return in_use(self.counts.sum(axis=0) + self.counts.sum(axis=1))
 
     @property
     def bandwidths(self) -> tuple[float, float]:
@@ -88,6 +87,12 @@ def count_migration(before: Cells, now: Cells, grades: Sequence[str]) -> Migrati
     size = len(grades)
     counts = np.bincount(start[both] * size + end[both], minlength=size * size)
     return Migration(tuple(grades), counts.reshape(size, size), int(np.count_nonzero(~both)))
+
+
+def in_use(rows: Floats | Indices) -> slice:
+    """From the first grade that has any rows to the last."""
+    used = np.flatnonzero(rows)
+    return slice(int(used[0]), int(used[-1]) + 1) if len(used) else slice(0, 0)
 
 
 def grade_places(ratings: Cells, grades: Sequence[str]) -> Indices:

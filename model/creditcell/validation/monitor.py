@@ -90,7 +90,7 @@ def monitor_table(
         sample,
         Drift(sample),
         periods_of(column_named(table, period)).of_rows(sample.used) if period else None,
-        _migration(sample.results, previous),
+        None if sample.is_response else _migration(sample.results, previous),
         assess_fairness(sample, sample.pds, also=as_list(protected)),
     )
 

@@ -1,6 +1,6 @@
 """PDs beside the outcomes that followed them: what development and validation both measure."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from creditcell.ratings import RatingScale
 from creditcell.validation.bands import even_places
 from creditcell.validation.calibration import Groups, shifted
 from creditcell.validation.ranking import Ranking
+from creditcell.validation.words import Words
 
 
 class Confusion(NamedTuple):
@@ -41,6 +42,7 @@ class Performance:
     scale: RatingScale
     shift: float = 0.0
     """What moves the log-odds from these rows to the population, if they are a skewed sample."""
+    words: Words = str
 
     @cached_property
     def population_pds(self) -> Floats:
@@ -57,9 +59,7 @@ class Performance:
         return Groups.of(places, count, self.pds, self.bad, self.weights)
 
     def of_rows(self, rows: Mask | Indices) -> "Performance":
-        return Performance(
-            self.pds[rows], self.bad[rows], self.weights[rows], self.scale, self.shift
-        )
+        return replace(self, pds=self.pds[rows], bad=self.bad[rows], weights=self.weights[rows])
 
     @cached_property
     def total(self) -> Groups:
@@ -96,6 +96,11 @@ class Performance:
     @cached_property
     def grades(self) -> Groups:
         return self.grouped(self.scale.places(self.population_pds), len(self.scale.grades))
+
+    @property
+    def population_grades(self) -> Groups:
+        pds, count = self.population_pds, len(self.scale.grades)
+        return Groups.of(self.scale.places(pds), count, pds, self.bad, self.population_weights)
 
     @cached_property
     def deciles(self) -> Groups:

@@ -35,7 +35,7 @@ class Ranking:
     """Borrowers grouped by distinct PD, safest first. It needs both good and bad ones."""
 
     def __init__(self, pds: Floats, bad: Floats, weights: Floats) -> None:
-        self.pds, self._groups = np.unique(pds, return_inverse=True)
+        _, self._groups = np.unique(pds, return_inverse=True)
         self._bad, self._weights = bad, weights
         self.bads: Floats = np.bincount(self._groups, weights * bad).astype(float)
         self.goods: Floats = np.bincount(self._groups, weights * (1 - bad)).astype(float)
@@ -82,12 +82,6 @@ class Ranking:
         _, goods, bads = self.caught
         return float(np.abs(bads - goods).max())
 
-    @property
-    def best_cut_off(self) -> float:
-        """The highest PD to accept for the best balanced accuracy."""
-        _, goods, bads = self.caught
-        return float(self.pds[::-1][(bads - goods)[:-1].argmax()])
-
     def against(self, other: "Ranking") -> "Difference":
         """DeLong's paired test against another ranking of the same borrowers."""
         gain = self.auc - other.auc
@@ -98,6 +92,10 @@ class Ranking:
 class Difference:
     gain: float
     error: float
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.gain - Z_95 * self.error, self.gain + Z_95 * self.error
 
     @property
     def p(self) -> float:

@@ -14,6 +14,7 @@ from creditcell.results import Results
 from creditcell.table import Table
 from creditcell.validation.baseline import Baseline
 from creditcell.validation.findings import Finding, Light
+from creditcell.validation.words import Words, words_for
 from creditcell.wording import counted, percent
 
 
@@ -39,9 +40,17 @@ class Sample:
         return self.results.table
 
     @property
+    def is_response(self) -> bool:
+        return self.model.development.response
+
+    @property
+    def words(self) -> Words:
+        return words_for(self.is_response)
+
+    @property
     def baseline(self) -> Baseline:
         baseline = self.model.development.baseline
-        if not baseline or len(baseline.inputs) != len(self.model.inputs):
+        if not baseline:
             raise CreditcellError(
                 f"{self.model.name} holds no record of its training rows to compare with: "
                 "train it again."
@@ -80,14 +89,14 @@ class Sample:
         return f"The first note reads: {self.results.notes[row]}"
 
     def coverage(self) -> Finding:
-        rows = np.count_nonzero(self.wanted)
+        rows = int(self.wanted.sum())
         if not self.unscored:
-            return Finding("Coverage", Light.GREEN, f"All {counted(rows, 'row')} got a PD.")
+            return Finding("Coverage", Light.GREEN, f"All {counted(rows, 'row')} could be scored.")
         share = self.unscored / rows
         light = Light.RED if share > 0.1 else Light.AMBER if share > 0.02 else Light.GREEN
         return Finding(
             "Coverage",
             light,
-            f"{counted(self.unscored, 'row')} ({percent(share)}) got no PD and are left out. "
+            f"Left out {counted(self.unscored, 'row')} ({percent(share)}) that could not be scored. "
             f"{self._first_note}.",
         )

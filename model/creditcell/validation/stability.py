@@ -21,24 +21,30 @@ class Shift:
 
     @property
     def shares(self) -> tuple[Floats, Floats]:
-        return self.before / self.before.sum(), self.now / self.now.sum()
+        return self.before / self.before.sum(), self.now / (self.now.sum() or 1)
+
+    @property
+    def _filled(self) -> tuple[Floats, Floats]:
+        """A band that is empty on one side counts as holding half a row there, but never a larger
+        share than on the other side."""
+        before, now = self.shares
+        before, now = (
+            np.where(own > 0, own, np.minimum(0.5 / max(rows.sum(), 0.5), other))
+            for own, other, rows in ((before, now, self.before), (now, before, self.now))
+        )
+        return before, now
+
+    @property
+    def log_ratios(self) -> Floats:
+        before, now = self._filled
+        logs: Floats = np.log(np.divide(now, before, out=np.ones(len(now)), where=before > 0))
+        return logs
 
     @property
     def terms(self) -> Floats:
-        """Each band's part of the PSI.
-
-        A band that is empty on one side counts as holding half a row there, but never a larger
-        share than on the other side.
-        """
-        before, now = self.shares
-        before, now = (
-            np.where(own > 0, own, np.minimum(0.5 / rows.sum(), other))
-            for own, other, rows in ((before, now, self.before), (now, before, self.now))
-        )
-        terms: Floats = (now - before) * np.log(
-            np.divide(now, before, out=np.ones(len(now)), where=before > 0)
-        )
-        return terms
+        """Each band's part of the PSI."""
+        before, now = self._filled
+        return (now - before) * self.log_ratios
 
     @property
     def psi(self) -> float:
@@ -52,14 +58,14 @@ class Shift:
         """The PSI that chance alone stays under at these sample sizes (Yurdakul, 2018)."""
         from scipy.special import chdtri
 
-        scarcity = 1 / self.before.sum() + 1 / self.now.sum()
+        scarcity = 1 / self.before.sum() + 1 / max(self.now.sum(), 1)
         return float(chdtri(self.freedom, 1 - level) * scarcity)
 
 
 def shift_of_numbers(before: Floats, now: Floats) -> Shift:
-    """Over ten equal bands of the earlier numbers, and one for blanks (NaN)."""
+    """Over ten equal bands of the earlier numbers."""
     distinct, rows = tally(before, np.ones(len(before)))
-    edges = np.append(distinct[even_cuts(rows, PSI_BANDS)], np.nan)
+    edges = distinct[even_cuts(rows, PSI_BANDS)]
     places = (edges.searchsorted(values, "right") for values in (before, now))
     return Shift(*(np.bincount(each, minlength=len(edges) + 1) * 1.0 for each in places))
 

@@ -55,10 +55,12 @@ class Validation(Assessment):
 
     def _findings(self) -> Iterator[Finding]:
         yield self._judge_independence()
-        yield checks.judge_ranking(self.performance, self.sample.model.development.quality)
-        yield checks.judge_level(self.performance)
-        yield checks.judge_calibration(self.performance)
-        yield checks.judge_grades(self.performance)
+        words, before = self.sample.words, self.sample.model.development.quality
+        yield checks.judge_ranking(self.performance, before).in_words(words)
+        yield checks.judge_level(self.performance).in_words(words)
+        yield checks.judge_calibration(self.performance).in_words(words)
+        if not self.sample.is_response:
+            yield checks.judge_grades(self.performance)
         if self.periods:
             yield checks.judge_breakdowns("Periods", [self.periods])
         if self.segments:
@@ -76,7 +78,7 @@ class Validation(Assessment):
         found, model = self.training_rows_found, self.sample.model
         rows = np.count_nonzero(self.sample.wanted)
         share = min(found * model.development.rows / rows, 1)
-        flatter = "so the figures flatter the model: validate on loans that it has not seen"
+        flatter = "so the figures flatter the model: validate on rows that it has not seen"
         if found == 1 and rows == model.development.rows:
             light, words = Light.RED, f"These are the training rows, {flatter}"
         elif share >= 0.2 or found >= 0.5:
@@ -151,7 +153,9 @@ def validate_table(
         counts = counts / counts[wanted].mean()
     sample = Sample(Results(model, table, scale), wanted, counts)
     used, baseline = sample.used, sample.baseline
-    performance = Performance(sample.pds, outcomes[used], sample.weights, sample.results.scale)
+    performance = Performance(
+        sample.pds, outcomes[used], sample.weights, sample.results.scale, words=sample.words
+    )
     tested = performance.pds, performance.bad
     return Validation(
         sample,
