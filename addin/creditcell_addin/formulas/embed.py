@@ -1,0 +1,140 @@
+"""Putting a model into a workbook: its sheets, its functions and live result columns."""
+
+from collections.abc import Mapping
+
+from creditcell.errors import CreditcellError
+from creditcell.model import Model
+from creditcell.table import Table
+from creditcell.wording import listed, quoted
+from creditcell_addin.formulas.check import CHECK, VERDICT, check_page
+from creditcell_addin.formulas.compiled import Compiled, title_of
+from creditcell_addin.formulas.functions import HELP
+from creditcell_addin.formulas.grades import Policy
+from creditcell_addin.formulas.live_columns import live_columns
+from creditcell_addin.formulas.results import (
+    Borrower,
+    result_formulas,
+    result_headings,
+    result_values,
+)
+from creditcell_addin.formulas.syntax import OURS, Names, stored
+from creditcell_addin.lending.card_sheet import updated_card
+from creditcell_addin.lending.policy import NAME as POLICY_NAME
+from creditcell_addin.lending.policy import PolicyCells, choose_scale, policy_cells
+from creditcell_addin.lending.workbook_model import EMBEDDED, has_embedded
+from creditcell_addin.sheets.addresses import Area
+from creditcell_addin.sheets.book import Book, name_formula, named_area, text_formula
+from creditcell_addin.sheets.edits import Change, DefineName, Edit
+from creditcell_addin.sheets.marks import put_own_page, sheet_for
+from creditcell_addin.sheets.page import Formula
+
+_MODEL, _INPUTS, _CHECK = "embedded_model", "embedded_inputs", "embedded_check"
+
+
+def embed(book: Book, model: Model, where: str | None = None, classic: bool = False) -> Change:
+    """`where` picks a table, as for scoring. Tables that have results already become live too."""
+    return Embedding(book, model, classic).change(where)
+
+
+class Embedding:
+    def __init__(self, book: Book, model: Model, classic: bool = False) -> None:
+        self._book, self._classic = book, classic
+        scale, self._source = choose_scale(None, book, model)
+        self._policy = cells = policy_cells(book, scale)
+        policy = Policy(scale, _heading_rows(book, cells), _anchors(cells), cells.percent)
+        sheets = sheet_for(book, _MODEL, title_of(model)), sheet_for(book, _INPUTS, "Model inputs")
+        self._compiled = Compiled(model, policy, *sheets)
+
+    @property
+    def headings(self) -> list[str]:
+        """Those of one borrower's results."""
+        return result_headings(self._compiled, self._classic)
+
+    def form(
+        self, labels: Area, cells: Mapping[str, object], results: Mapping[str, Area]
+    ) -> dict[str, Formula]:
+        """The formulas of a form, with a cell in `results` for each of `headings`.
+
+        `cells` has what is typed beside each label, in the next column and in the labels' order.
+        """
+        values = labels.column(1)
+        table = Table(
+            tuple(cells),
+            [[cell] for cell in cells.values()],
+            lambda _, place: Area.at(values.top + place, values.left).a1,
+        )
+        places = map(table.find, self._compiled.model.input_names)
+        inputs = [Area.at(values.top + place, values.left) for place in places]
+        borrower = Borrower(labels, values, inputs, results)
+        formulas = result_formulas(self._compiled, borrower, self._classic)
+        answers = result_values(self._compiled, table, self._classic)
+        return {heading: Formula(text, answers[heading][0]) for heading, text in formulas.items()}
+
+    def change(self, where: str | None = None) -> Change:
+        book, compiled = self._book, self._compiled
+        model = compiled.model
+        check = check_page(sheet_for(book, _CHECK, "Model check"), compiled, self._classic)
+        names = compiled.ranges | {CHECK: VERDICT.on(check.name)}
+        # The user's formulas may call the functions of an earlier embedding, so these stay.
+        functions = not self._classic or _is_ours(book, "CREDIT_PD")
+        if functions:
+            names |= compiled.functions()
+        edits: list[Edit] = [
+            *self._policy.edits,
+            *put_own_page(compiled.page, _MODEL),
+            *put_own_page(compiled.inputs.page, _INPUTS),
+            *put_own_page(check, _CHECK),
+            *updated_card(book, model),
+            *_definitions(book, names),
+            DefineName(EMBEDDED, text_formula(model.id), hidden=True),
+        ]
+        lines = [
+            self._source,
+            f"Sheet {quoted(compiled.page.name)} holds the model, {quoted(self._policy.sheet)} its "
+            f"grades, and {quoted(check.name)} says whether your spreadsheet gets it right.",
+        ]
+        if not self._classic:
+            lines.append(
+                "CREDIT_PD and the other functions now work in Excel 365, 2024 and on the web. "
+                "For older versions and LibreOffice, embed classic formulas."
+            )
+        return live_columns(book, compiled, where, self._classic) + Change(edits, lines)
+
+
+def _heading_rows(book: Book, cells: PolicyCells) -> int:
+    named = named_area(book, POLICY_NAME)
+    return cells.area.top - named[1].top if named else 1
+
+
+def _anchors(cells: PolicyCells) -> dict[str, str]:
+    """The heading's row if there is one, since a grade's row may be deleted."""
+    row = max(cells.area.top - 1, 0)
+    return {role: Area.at(row, column).on(cells.sheet) for role, column in cells.columns.items()}
+
+
+def _is_ours(book: Book, name: str) -> bool:
+    """Each of our functions calls another of ours, and our other names have no use elsewhere."""
+    text = name_formula(book, name)
+    return text is not None and has_embedded(book) and (name not in HELP or OURS in text)
+
+
+def _definitions(book: Book, names: Names) -> list[DefineName]:
+    wanted = {name.lower(): name for name in names}
+    tables = [table.name for sheet in book.sheets for table in book.layout(sheet).tables]
+    clashes = [name for name in tables if name.lower() in wanted]
+    for name in book.names:
+        sheet, _, bare = name.rpartition("!")
+        own = wanted.get(bare.lower())
+        # Excel gives a copied sheet its own copies of the names that point into it.
+        if own and (own in HELP if sheet else not _is_ours(book, own)):
+            clashes.append(name)
+    if clashes:
+        raise CreditcellError(
+            f"The workbook has its own {listed(clashes)}, and the formulas need "
+            f"{'that name' if len(clashes) == 1 else 'those names'}: rename yours in the Name "
+            "Manager."
+        )
+    earlier = (name for name in book.names if name.startswith(OURS) and _is_ours(book, name))
+    return [DefineName(name, None) for name in earlier if name.lower() not in wanted] + [
+        DefineName(name, stored(text), comment=HELP.get(name, "")) for name, text in names.items()
+    ]
