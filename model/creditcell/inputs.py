@@ -10,13 +10,13 @@ from creditcell.frozen import Frozen, require
 from creditcell.headings import plain_name
 from creditcell.table import Table
 from creditcell.values.categories import read_category
-from creditcell.values.cells import AMBIGUOUS, BLANK, UNREADABLE, map_distinct
+from creditcell.values.cells import AMBIGUOUS, BLANK, UNREADABLE, read_each
 from creditcell.values.dates import date_of
 from creditcell.wording import figure
 
 NEW_CATEGORY = -1.0
 _FEW_ROWS = 16
-_plain = frozenset({float, int, type(None)}).issuperset
+_plain = frozenset({float, int, np.float64, type(None)}).issuperset
 
 
 class _Input(Frozen, frozen=True):
@@ -63,7 +63,7 @@ class NumberInput(_Input, frozen=True, tag="number"):
             return f"{self.written(start)} or more"
         return f"{self.written(start)} to under {self.written(end)}"
 
-    @property
+    @cached_property
     def doubt(self) -> str:
         limits = f"{self.written(self.low)} to {self.written(self.high)}"
         return f"{self.label} is outside the model's range ({limits})"
@@ -83,7 +83,7 @@ class CategoryInput(_Input, frozen=True, tag="category"):
 
     def read(self, table: Table, column: int) -> Floats:
         """Each cell's place among the categories, or NEW_CATEGORY."""
-        return np.array(map_distinct(self._place, table.columns[column]), dtype=float)
+        return read_each(self._place, table.columns[column])
 
     def _place(self, cell: object) -> float:
         name = read_category(cell)
@@ -98,6 +98,23 @@ class CategoryInput(_Input, frozen=True, tag="category"):
 
 
 Input = NumberInput | CategoryInput
+
+
+class Familiar:
+    """Finds, in one comparison, the few inputs whose values may deserve a note."""
+
+    def __init__(self, inputs: Sequence[Input]) -> None:
+        limits = [
+            (one.low, one.high) if isinstance(one, NumberInput) else (0, np.inf) for one in inputs
+        ]
+        self._lows, self._highs = np.array(limits).T[:, :, None]
+        self._blanks_seen = np.array([[one.blanks_seen] for one in inputs])
+
+    def suspects(self, values: Floats) -> list[int]:
+        fine = (values >= self._lows) & (values <= self._highs) | np.isnan(
+            values
+        ) & self._blanks_seen
+        return np.flatnonzero(~fine.all(axis=1)).tolist()
 
 
 def read_inputs(inputs: Sequence[Input], table: Table, columns: Sequence[int]) -> Floats:

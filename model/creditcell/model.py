@@ -20,7 +20,7 @@ from creditcell.forms.scoring import FormScorer, check_form
 from creditcell.forms.trees import Trees
 from creditcell.frozen import Frozen, require
 from creditcell.headings import heading_key
-from creditcell.inputs import Input
+from creditcell.inputs import Familiar, Input
 from creditcell.points import PointsScale
 from creditcell.ratings import RatingScale
 from creditcell.results import Results
@@ -76,13 +76,17 @@ class Model(Frozen, frozen=True):
     @cached_property
     def adjustment(self) -> float:
         """The points that move every score from the sample's default rate to the true one."""
-        return -self.calibration.shift * self.points.factor + 0.0
+        return float(-self.calibration.shift * self.points.factor) + 0.0
 
     @cached_property
     def scorer(self) -> Lookup | FormScorer:
         if isinstance(self.predictor, Scorecard):
             return Lookup(self.predictor, self.inputs)
         return FormScorer(self.predictor, self.inputs, self.points)
+
+    @cached_property
+    def familiar(self) -> Familiar:
+        return Familiar(self.inputs)
 
     @property
     def lookup(self) -> Lookup:

@@ -10,7 +10,7 @@ from creditcell.headings import find_columns
 from creditcell.inputs import NumberInput, read_inputs
 from creditcell.ratings import RatingScale
 from creditcell.table import Table
-from creditcell.values.cells import UNREADABLE
+from creditcell.values.cells import UNREADABLE, Coded
 from creditcell.wording import quoted
 
 if TYPE_CHECKING:
@@ -52,28 +52,34 @@ class Results:
     def _grades(self) -> Indices:
         return self.scale.places(self.pd)
 
-    def _by_grade(self, field: str, missing: object) -> Objects:
+    def _by_grade(self, field: str, missing: object) -> Coded:
         values = [getattr(grade, field) for grade in self.scale.grades]
         filled = [missing if value is None else value for value in [*values, None]]
-        return np.array(filled, dtype=object if missing == "" else float).take(self._grades)
+        return Coded(np.array(filled, dtype=object if missing == "" else float), self._grades)
 
     @property
     def rating(self) -> Objects:
-        return self._by_grade("name", "")
+        ratings: Objects = self._by_grade("name", "")[:]
+        return ratings
 
     @property
     def decision(self) -> Objects:
         """A borrower is approved only on values that training saw."""
-        decisions = self._by_grade("decision", "")
+        decisions: Objects = self._by_grade("decision", "")[:]
         decisions[(decisions == "Approve") & (self.notes != "")] = "Refer"
         return decisions
 
     @cached_property
+    def _reasons(self) -> tuple[Objects, Indices]:
+        texts, places = self.model.scorer.top_reasons(self._slots, len(REASONS))
+        places[:, self.unscored] = len(texts) - 1
+        return texts, places
+
+    @property
     def reasons(self) -> Objects:
         """A row for each of the four reasons; empty text where there is none."""
-        reasons = self.model.scorer.top_reasons(self._slots, len(REASONS))
-        reasons[:, self.unscored] = ""
-        return reasons
+        texts, places = self._reasons
+        return texts.take(places)
 
     @property
     def points(self) -> Floats:
@@ -105,9 +111,14 @@ class Results:
         return bins
 
     @cached_property
+    def _suspects(self) -> list[int]:
+        return self.model.familiar.suspects(self._values)
+
+    @cached_property
     def notes(self) -> Objects:
         notes = np.full(len(self.pd), "", dtype=object)
-        for input_, values in zip(self.model.inputs, self._values):
+        for place in self._suspects:
+            input_, values = self.model.inputs[place], self._values[place]
             doubts = [(input_.unfamiliar(values), input_.doubt)]
             if not input_.blanks_seen:
                 doubts.append((np.isnan(values), input_.label + FIRST_BLANK))
@@ -134,34 +145,49 @@ class Results:
         )
 
     @property
+    def tally(self) -> Indices:
+        """For each input, its filled cells and, in a second row, its unfamiliar ones."""
+        tally = np.zeros((2, len(self._values)), dtype=np.intp)
+        tally[0] = np.isfinite(self._values).sum(axis=1)
+        for place in self._suspects:
+            tally[1, place] = self.model.inputs[place].unfamiliar(self._values[place]).sum()
+        return tally
+
+    @property
     def warnings(self) -> list[str]:
-        """What looks wrong with a column as a whole."""
-        found = []
-        for input_, values in zip(self.model.inputs, self._values):
-            filled = np.count_nonzero(np.isfinite(values))
-            unfamiliar = np.count_nonzero(input_.unfamiliar(values))
-            if unfamiliar >= 3 and 2 * unfamiliar > filled:
-                check = "units" if isinstance(input_, NumberInput) else "spelling and codes"
-                found.append(
-                    f"In {unfamiliar:,} of {filled:,} rows, {input_.doubt}: check its {check}."
-                )
-            elif not filled and len(values) >= 10:
-                found.append(f"{input_.label} has no value in any row: check that column.")
-        return found
+        return warnings_of(self.model, self.tally, len(self.pd))
 
     def columns(self) -> dict[str, Objects]:
         """Every result column, by heading. A missing number is NaN, and missing text is empty."""
+        return {heading: column[:] for heading, column in self.coded_columns().items()}
+
+    def coded_columns(self) -> dict[str, Objects | Coded]:
+        """The same columns, without spelling out each row's rating and reasons."""
+        texts, places = self._reasons
+        reasons = [Coded(texts, row) for row in places]
+        values: list[Objects | Coded]
         if self.model.development.response:
-            values = [self.pd, self.predicted, *self.reasons, self.notes]
-            return dict(zip(RESPONSE_HEADINGS, values))
-        values = [self.pd, self.score, self.rating, *self.reasons, self.notes]
-        if self.scale.has_policy:
-            values += [
-                self.decision,
-                self._by_grade("rate", np.nan),
-                self._by_grade("limit", np.nan),
-            ]
-        return dict(zip(HEADINGS + POLICY_HEADINGS, values))
+            values = [self.pd, self.predicted, *reasons, self.notes]
+        else:
+            values = [self.pd, self.score, self._by_grade("name", ""), *reasons, self.notes]
+            if self.scale.has_policy:
+                terms = (self._by_grade(field, np.nan)[:] for field in ("rate", "limit"))
+                values += [self.decision, *terms]
+        return dict(zip(headings_of(self.model, self.scale), values))
+
+
+def warnings_of(model: "Model", tally: Indices, rows: int) -> list[str]:
+    """What looks wrong with a column as a whole. The tallies of a file's chunks can be added."""
+    found = []
+    for input_, filled, unfamiliar in zip(model.inputs, *tally.tolist()):
+        if unfamiliar >= 3 and 2 * unfamiliar > filled:
+            check = "units" if isinstance(input_, NumberInput) else "spelling and codes"
+            found.append(
+                f"In {unfamiliar:,} of {filled:,} rows, {input_.doubt}: check its {check}."
+            )
+        elif not filled and rows >= 10:
+            found.append(f"{input_.label} has no value in any row: check that column.")
+    return found
 
 
 def headings_of(model: "Model", scale: RatingScale | None = None) -> tuple[str, ...]:

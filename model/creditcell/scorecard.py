@@ -1,13 +1,14 @@
 """The frozen scorecard: bins of each input, and their points."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from creditcell.arrays import Floats, Indices
+from creditcell.arrays import Floats, Indices, Objects
 from creditcell.frozen import Frozen, require
 from creditcell.inputs import CategoryInput, Input, NumberInput
 from creditcell.points import EXACT
@@ -75,7 +76,8 @@ class Term(Frozen, frozen=True):
                 and sorted(v for group in groups for v in group.values) == sorted(input_.categories)
             )
         require(sound, f"the bins of {self.input} do not give each value exactly one place")
-        require(all(abs(b.points) < 1e9 for b in self.bins), f"{self.input} has absurd points")
+        points = [self.average, *(bin_.points for bin_ in self.bins)]
+        require(max(map(abs, points)) < 1e9, f"{self.input} has absurd points")
 
     def labels(self, input_: Input, most: int = 8) -> list[str]:
         """What each bin holds, in words."""
@@ -115,6 +117,7 @@ class Scorecard(Frozen, frozen=True, tag="scorecard", tag_field="form"):
     def check(self, inputs: Sequence[Input]) -> None:
         names = [input_.name for input_ in inputs]
         require(names == [term.input for term in self.terms], "its scorecard and its inputs differ")
+        require(abs(self.base_points) < 1e9, "its base points are absurd")
         for term, input_ in zip(self.terms, inputs):
             term.check(input_)
 
@@ -138,7 +141,7 @@ def slots_of(term: Term, input_: Input) -> tuple[list[float], list[int], list[st
     codes = {b.code: place for place, b in enumerate(term.bins) if isinstance(b, CodeBin)}
     edges = term.edges
     starts = [-math.inf, *cuts_at(edges, codes)]
-    bins = [codes.get(start, sum(edge <= start for edge in edges)) for start in starts]
+    bins = [codes.get(start, bisect_right(edges, start)) for start in starts]
     return starts, bins, [reasons[place] for place in bins]
 
 
@@ -173,17 +176,20 @@ class Lookup:
         return total.round(EXACT)
 
     @cached_property
-    def _ranks(self) -> tuple[Indices, Indices]:
-        """The slots that cost points, costliest first, and each slot's place among them."""
+    def _ranks(self) -> tuple[Objects, Indices]:
+        """The reasons of slots that cost points, costliest first, and each slot's place there."""
         costly = np.flatnonzero(self.gains < 0)
         costly = costly[np.argsort(self.gains[costly], kind="stable")]
         ranks = np.full(len(self.gains), len(costly), dtype=np.int32)
         ranks[costly] = np.arange(len(costly))
-        return costly, ranks
+        return np.append(self.reasons[costly], ""), ranks
 
-    def top_reasons(self, slots: Indices, count: int) -> np.ndarray:
-        """`count` rows of reasons, costliest first. A tie goes to the earlier input."""
-        costly, ranks = self._ranks
-        top = np.full((count, slots.shape[1]), len(costly))
+    def top_reasons(self, slots: Indices, count: int) -> tuple[Objects, Indices]:
+        """Texts, and `count` rows of places among them, costliest first; the last text is empty.
+
+        A tie goes to the earlier input.
+        """
+        texts, ranks = self._ranks
+        top = np.full((count, slots.shape[1]), len(texts) - 1)
         top[: len(slots)] = np.sort(ranks.take(slots.T), axis=1)[:, :count].T
-        return np.append(self.reasons[costly], "").take(top)
+        return texts, top

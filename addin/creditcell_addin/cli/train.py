@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from creditcell import CreditcellError
 from creditcell.training.kinds import KINDS
 from creditcell_addin.cli import DONE
-from creditcell_addin.cli.options import add_data, conventions, destination, number, stem
+from creditcell_addin.cli.options import add_data, conventions, destination, number, scale, stem
 
 if TYPE_CHECKING:
     from creditcell.training.settings import Settings
@@ -64,7 +64,13 @@ def configure(parser: ArgumentParser) -> None:
     add("--borrower", metavar="COLUMN", help="never split one borrower's rows")
     add("--date", metavar="COLUMN", help="measure quality on the latest quarter of the rows")
     add("--points", type=_points, metavar="SCORE,ODDS,PDO", help="default: 600,50,20")
-    add("--scale", metavar="FILE", help=f"a table of grades, or '{_FITTED}' to fit them")
+    add(
+        "--scale",
+        "--policy",
+        type=Path,
+        metavar="FILE",
+        help=f"a table of grades, or '{_FITTED}' to fit them",
+    )
 
 
 def _pair(text: str) -> tuple[str, list[str]]:
@@ -93,9 +99,10 @@ def run(options: Namespace) -> int:
         raise CreditcellError(
             f"A model is a JSON file: give -o a name such as {stem(output)}.json."
         )
-    if not output.parent.is_dir():
-        raise CreditcellError(f"There is no folder {output.parent}: make it, or choose another.")
     report = options.report and _report_path(options)
+    for path in filter(None, (output, report)):
+        if not path.parent.is_dir():
+            raise CreditcellError(f"There is no folder {path.parent}: make it, or choose another.")
     settings = _settings(options)
     wanted = as_list(options.target) or [n for n in options.payments if not set(n) & set("*?")]
     table = read_table(options.data, wanted, options.sheet, conventions(options))
@@ -126,12 +133,10 @@ def _settings(options: Namespace) -> "Settings":
     groups: dict[str, list[list[str]]] = {}
     for name, group in options.group:
         groups.setdefault(name, []).append(group)
-    if options.scale == _FITTED:
+    if str(options.scale) == _FITTED:
         given["scale"] = _FITTED
     elif options.scale:
-        from creditcell_addin.lending.policy import read_scale_file
-
-        given["scale"] = read_scale_file(Path(options.scale))
+        given["scale"] = scale(options)
     settings = Settings(
         **given,
         name=options.name or stem(options.data),

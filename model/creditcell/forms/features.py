@@ -85,6 +85,8 @@ class Curve(_OfNumber, frozen=True, kw_only=True, tag="curve"):
 
     def __post_init__(self) -> None:
         self._check(self.knots, 0)
+        gaps = (high - low for low, high in pairwise(self.knots))
+        require(all(1e-200 < gap < 1e300 for gap in gaps), f"{self.input} has absurd knots")
 
     def cuts(self, _: Source) -> list[float]:
         return cuts_at(self.knots, dict(self.codes))
@@ -117,7 +119,9 @@ class Levels(_Feature, frozen=True, kw_only=True, tag="levels"):
     def at(self, places: Floats, source: Source) -> Floats:
         own = dict(zip(self.categories, self.values))
         table = [self.blank, self.others, *(own.get(c, self.others) for c in source.categories)]
-        found = np.where(np.isfinite(places), np.where(places < 0, 1, places + 2), 0).astype(np.intp)
+        found = np.where(np.isfinite(places), np.where(places < 0, 1, places + 2), 0).astype(
+            np.intp
+        )
         return np.array(table, dtype=float)[found]
 
     def scaled(self, factor: float, shift: float) -> Self:
@@ -150,7 +154,7 @@ class Preparation:
         self._shifts = (sizes.cumsum() - sizes)[:, None] - self.slots.firsts[self.owners]
         self._slopes = None
         if any(isinstance(feature, Curve) for feature in features):
-            self._starts = np.nan_to_num(np.concatenate(examples), posinf=0)
+            self._starts = np.nan_to_num(np.concatenate(examples), posinf=0).clip(-1e300, 1e300)
             self._slopes = np.concatenate(
                 [
                     feature.slope_from(own) if isinstance(feature, Curve) else np.zeros(len(own))
@@ -163,7 +167,7 @@ class Preparation:
         slots: Indices = self.slots.find(values)[self.owners] + self._shifts
         features = self._levels.take(slots)
         if self._slopes is not None:
-            numbers = np.where(np.isfinite(values), values, 0)[self.owners]
+            numbers = np.where(np.isfinite(values), values, 0).clip(-1e300, 1e300)[self.owners]
             features += self._slopes.take(slots) * (numbers - self._starts.take(slots))
         return features
 

@@ -12,7 +12,8 @@ from creditcell.forms.trees import LEAF, Trees
 
 _CELLS_IN_CACHE = 1 << 16
 """Rows times trees worked on at once."""
-_MOST_MASKS = 1 << 24
+_MOST_MASKS = 1 << 23
+_MOST_PATH_CELLS = 1 << 22
 
 
 class _Nodes:
@@ -145,22 +146,48 @@ class Leaves:
     @cached_property
     def _paths(self) -> Floats:
         """For each leaf, what each input contributed on the way to it."""
-        nodes = self._nodes
+        nodes, (parents, inputs, changes) = self._nodes, self._steps
         paths = np.zeros((len(nodes.value), self._inputs))
         for splits in nodes.splits_by_depth():
-            inputs = self._preparation.owners[nodes.feature[splits]]
-            for children in (splits + 1, nodes.right[splits]):
-                paths[children] = paths[splits]
-                paths[children, inputs] += nodes.value[children] - nodes.value[splits]
+            children = np.concatenate([splits + 1, nodes.right[splits]])
+            paths[children] = paths[parents[children]]
+            paths[children, inputs[children]] += changes[children]
         return paths[self._finder.nodes]
 
+    def _looked_up(self, places: Indices) -> Floats:
+        step = max(1, _CELLS_IN_CACHE // (len(places) * self._inputs))
+        parts = np.zeros((len(places), self._inputs))
+        for first in range(0, places.shape[1], step):
+            parts += self._paths.take(places[:, first : first + step].T, axis=0).sum(axis=0)
+        return parts
+
+    @cached_property
+    def _steps(self) -> tuple[Indices, Indices, Floats]:
+        """For each node: its parent, the input that led from there, and the change of value."""
+        nodes = self._nodes
+        parents = np.arange(len(nodes.value))
+        splits = np.flatnonzero(~nodes.is_leaf)
+        parents[splits + 1] = parents[nodes.right[splits]] = splits
+        inputs = np.append(self._preparation.owners, 0)[nodes.feature[parents]]
+        return parents, inputs, nodes.value - nodes.value[parents]
+
+    def _climbed(self, places: Indices) -> Floats:
+        """Slower than looking paths up, but it needs no table of leaves by inputs."""
+        parents, inputs, changes = self._steps
+        parts = np.zeros(len(places) * self._inputs)
+        at = self._finder.nodes.take(places).ravel()
+        starts = np.repeat(np.arange(len(places)) * self._inputs, places.shape[1])
+        while len(at):
+            parts += np.bincount(starts + inputs.take(at), changes.take(at), len(parts))
+            above = parents.take(at)
+            at, starts = above[above != at], starts[above != at]
+        return parts.reshape(len(places), -1)
+
     def contributions(self, values: Floats) -> Floats:
-        parts = np.zeros(values.shape[::-1])
+        parts = np.empty(values.shape[::-1])
+        fits = max(len(self._values), len(self._nodes.value)) * self._inputs <= _MOST_PATH_CELLS
         for rows, places in self._places(values):
-            step = max(1, _CELLS_IN_CACHE // (len(places) * self._inputs))
-            for first in range(0, places.shape[1], step):
-                some = places[:, first : first + step].T
-                parts[rows] += self._paths.take(some, axis=0).sum(axis=0)
+            parts[rows] = self._looked_up(places) if fits else self._climbed(places)
         if self._form.sums_to_pd:
             # Shares of the change in PD become the same shares of the change in log-odds.
             change = parts.sum(axis=1)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from creditcell.arrays import Floats, Objects
+from creditcell.arrays import Floats, Indices, Objects
 from creditcell.forms.blend import Form
 from creditcell.forms.features import Levels
 from creditcell.frozen import require
@@ -14,19 +14,28 @@ from creditcell.points import EXACT, PointsScale
 from creditcell.slots import Slots, cuts_at
 from creditcell.values.cells import UNREADABLE
 
+MOST_FEATURES = 20_000
+_MOST_CELLS = 10_000_000
 _ROWS_AT_ONCE = 4096
 
 
 def check_form(form: Form, inputs: Sequence[Input]) -> None:
     by_name = {input_.name: input_ for input_ in inputs}
     require({f.input for f in form.features} == set(by_name), "its features and its inputs differ")
+    cuts: dict[str, set[float]] = {name: set() for name in by_name}
     for feature in form.features:
+        cuts[feature.input].update(feature.cuts(by_name[feature.input]))
         input_ = by_name[feature.input]
         require(
             isinstance(feature, Levels) == isinstance(input_, CategoryInput)
             and set(getattr(feature, "categories", ())) <= set(input_.categories),
             f"a feature of {feature.input} does not suit that input",
         )
+    cells = sum(len(cuts[feature.input]) + 3 for feature in form.features)
+    require(
+        len(form.features) <= MOST_FEATURES and cells <= _MOST_CELLS,
+        "its features are too many, or too finely cut",
+    )
 
 
 def in_batches(work: Callable[[Floats], Floats], values: Floats) -> Floats:
@@ -92,17 +101,16 @@ class FormScorer:
             for place, input_ in enumerate(self._inputs)
             for value in slots.examples(place).tolist()
         ]
-        return slots, np.array(reasons, dtype=object)
+        return slots, np.array([*reasons, ""], dtype=object)
 
-    def top_reasons(self, values: Floats, count: int) -> Objects:
-        """`count` rows of reasons, costliest first. A tie goes to the earlier input."""
-        slots, reasons = self._wording
+    def top_reasons(self, values: Floats, count: int) -> tuple[Objects, Indices]:
+        slots, texts = self._wording
         found = slots.find(values)
         gains = np.ascontiguousarray(self.gains_at(values).round(EXACT).T)
         rows = np.arange(len(gains))
-        top = np.empty((count, len(gains)), dtype=object)
+        top = np.empty((count, len(gains)), dtype=np.intp)
         for reason in top:
             costliest = gains.argmin(axis=1)
-            reason[:] = np.where(gains[rows, costliest] < 0, reasons[found[costliest, rows]], "")
+            reason[:] = np.where(gains[rows, costliest] < 0, found[costliest, rows], slots.count)
             gains[rows, costliest] = 0
-        return top
+        return texts, top

@@ -24,7 +24,7 @@ _MEMBERS: dict[str, Callable[[Sample, Sample, int], Learned]] = {
     "scorecard": lambda rest, held, seed: learn_scorecard(rest),
     "boosting": lambda rest, held, seed: boosted(rest, held, seed=seed)[0],
     "forest": lambda rest, held, seed: learn_forest(rest, 30, seed),
-    "neural": network,
+    "neural": lambda rest, held, seed: network(rest, held, seed=seed)[0],
 }
 
 
