@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from creditcell.ratings import Grade, RatingScale
     from creditcell.scale_table import read_scale
     from creditcell.training.train import train
+    from creditcell.validation.develop import develop
     from creditcell.validation.monitor import monitor
     from creditcell.validation.validate import validate
 
@@ -29,6 +30,7 @@ __all__ = [
     "PointsScale",
     "RatingScale",
     "__version__",
+    "develop",
     "load",
     "monitor",
     "read_scale",
@@ -42,6 +44,7 @@ _MODULES = {
     "Model": "model",
     "PointsScale": "points",
     "RatingScale": "ratings",
+    "develop": "validation.develop",
     "load": "model",
     "monitor": "validation.monitor",
     "read_scale": "scale_table",

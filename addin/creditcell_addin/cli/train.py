@@ -109,9 +109,11 @@ def run(options: Namespace) -> int:
     with progress("Training", settings.fits) as advance:
         trained = training(table, options.target, settings, lambda: advance(1))
     if report:
-        from creditcell_addin.reports.development import write_development_report
+        from creditcell.validation.develop import study_of
+        from creditcell_addin.reports import write_report
 
-        write_development_report(trained, table, report)
+        study = study_of(trained, table, settings)
+        write_report(study, report, options.data.name)
     trained.model.save(output)
     print(trained.model.summary(), "", *(f"Wrote {p}" for p in (output, report) if p), sep="\n")
     return DONE
