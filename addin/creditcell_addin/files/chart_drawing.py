@@ -14,6 +14,7 @@ def draw_chart(workbook: Any, chart: Chart, sheet: str) -> Any:
     made: dict[str, Any] = {}
     for series, colour in zip(chart.series, cycle(_COLOURS)):
         kind = "scatter" if chart.scatter else "column" if series.look == "columns" else "line"
+        kind = "bar" if chart.sideways else kind
         if kind not in made:
             made[kind] = workbook.add_chart({"type": kind})
         made[kind].add_series(_series(series, series.colour or colour, sheet))
@@ -23,9 +24,13 @@ def draw_chart(workbook: Any, chart: Chart, sheet: str) -> Any:
     for other in others:
         main.combine(other)
     main.set_title({"name": _text(chart.title), "name_font": {"size": 11, "color": styles.NAVY}})
-    main.set_x_axis(_axis(chart.x) | {"label_position": "low"})
     rules = {"visible": True, "line": {"color": styles.MIST}}
-    main.set_y_axis(_axis(chart.y) | {"major_gridlines": rules, "label_position": "low"})
+    x = _axis(chart.x) | {"label_position": "low"}
+    y = _axis(chart.y) | {"major_gridlines": rules, "label_position": "low"}
+    if chart.sideways:
+        x, y = y | {"label_position": "next_to"}, x | {"reverse": True, "crossing": "max"}
+    main.set_x_axis(x)
+    main.set_y_axis(y)
     main.set_legend({"position": "bottom", "font": _FONT, "none": len(chart.series) < 2})
     main.set_chartarea({"border": {"color": styles.RULE}})
     return main

@@ -51,7 +51,7 @@ def calibration_plot(report: Report, performance: Performance) -> Plot:
 
 def _rates_plot(sheet: Sheet, title: str, by: str, areas: Sequence[Area], groups: Groups) -> Plot:
     labels, pds, rates = areas
-    words, top = sheet.words, np.nanmax([groups.pd, groups.rate])
+    words, top = sheet.words, float(np.nanmax([groups.pd, groups.rate]))
     return Plot(
         title,
         [
@@ -59,7 +59,7 @@ def _rates_plot(sheet: Sheet, title: str, by: str, areas: Sequence[Area], groups
             Series(words("Mean PD"), labels, pds, "dots", styles.ORANGE),
         ],
         Axis(by),
-        Axis(words("Share of borrowers"), percent_format(top), 0, 1 if top > 0.9 else None),
+        Axis(words("Default rate"), percent_format(top), 0, 1 if top > 0.9 else None),
     )
 
 
@@ -172,7 +172,7 @@ def breakdown_sheet(report: Report, name: str, breakdowns: Sequence[Breakdown]) 
         by, groups, whole = one.grouping.name, one.groups, one.whole
         sheet.section(
             "",
-            "The light judges the level of the PDs. A small Jeffreys p means that they are too low.",
+            "The light judges the level of the PDs. A small p means that they are too low.",
             name=by,
         )
         room = sheet.reserve()

@@ -75,9 +75,9 @@ def _category_places(before: Sequence[Any], after: Sequence[Any]) -> list[Floats
 def _numbers(cells: Sequence[Any], address: Address) -> Floats:
     """#N/A is how a row with no PD shows, so it counts as a blank."""
     values = Table(("",), [cells], lambda row, _: address(row), whole=False).numbers(0)
-    values[[row for row in np.flatnonzero(np.isinf(values)) if cells[row] == _NOT_AVAILABLE]] = (
-        BLANK
-    )
+    values[
+        [row for row in np.flatnonzero(np.isinf(values)).tolist() if cells[row] == _NOT_AVAILABLE]
+    ] = BLANK
     return values
 
 

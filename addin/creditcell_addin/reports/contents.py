@@ -109,8 +109,9 @@ def _development(study: "Study", source: str) -> list[Page]:
 def _validation(validation: Validation, source: str) -> list[Page]:
     sample, performance, moved = validation.sample, validation.performance, validation.drift
     report, periods = _report(sample, source), validation.periods
+    rival = next(iter(validation.comparisons), None)
     first: Plot = (
-        ranking.roc_plot(report, performance.ranking, validation.comparisons)
+        ranking.roc_plot(report, rival.ours if rival else performance.ranking, rival)
         if performance.ranking
         else drift.score_plot(report, moved)
     )

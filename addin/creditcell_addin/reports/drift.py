@@ -37,10 +37,8 @@ def score_plot(report: Report, drift: Drift) -> Plot:
 
 
 def inputs_plot(report: Report, drift: Drift) -> Plot:
-    top = sorted(drift.inputs, key=lambda one: -one.shift.psi)[:8]
-    names, psis = short([one.name for one in top]), [one.shift.psi for one in top]
-    series = report.curve("PSI", names, psis, colour=styles.BLUE)
-    return Plot("The inputs that moved most", [series], Axis("Input"), Axis("PSI", "0.000", 0))
+    psis = ((one.name, one.shift.psi) for one in drift.inputs)
+    return report.bars("The inputs that moved most", psis, Axis("PSI", low=0))
 
 
 def _grade_plot(report: Report, drift: Drift) -> Plot:

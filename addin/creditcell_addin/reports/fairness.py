@@ -46,10 +46,9 @@ def _attribute(sheet: Sheet, one: Attribute) -> None:
     inputs, links = zip(*one.stand_ins[:_STAND_INS])
     rate = sheet.words("Approval rate")
     rates = report.curve(rate, short(one.grouping.labels), one.approval_rate, colour=styles.BLUE)
-    stand_ins = report.curve("Link", short(inputs), links, colour=styles.ORANGE)
     sheet.charts(
         Plot(rate, [rates], Axis(name), Axis(rate, "0%", 0, 1)),
-        Plot("Closest stand-ins", [stand_ins], Axis("Input"), Axis("Link", "0.0", 0, 1)),
+        report.bars("Closest stand-ins", zip(inputs, links), Axis("Link", "0.0", 0, 1)),
     )
     sheet.keep_with_next()
     sheet.facts([("Links", ", ".join(f"{n} {link:.2f}" for n, link in zip(inputs, links)))], span=1)

@@ -20,9 +20,9 @@ from creditcell_addin.sheets.styles import Style
 COLUMNS = 12
 COLUMN_WIDTH = 11.5
 ROW_HEIGHT = 18.0
-CHART_ROWS = 14
-_PAGE_HEIGHT = 950
-"""In points: what both A4 and Letter hold when the grid is shrunk to their width."""
+CHART_ROWS = 16
+_PAGE_HEIGHT = 1060
+"""In points: what A4 holds when the grid is shrunk to its width."""
 
 P_VALUE = styles.NUMBER.but(number_format='[<0.001]"<0.001";0.000')
 INDEX = styles.NUMBER.but(number_format="0.000")
@@ -53,6 +53,7 @@ class Plot:
     y: Axis
     second_y: Axis | None = None
     scatter: bool = False
+    sideways: bool = False
 
 
 @dataclass
@@ -73,6 +74,12 @@ class Report:
         self._columns_used += 2
         area = self._figures.put_table(0, left, ("x", name), rows, [styles.PLAIN] * 2)
         return Series(name, area.column(0), area.column(1), sheet=self._figures.name, **looks)
+
+    def bars(self, title: str, values: Iterable[tuple[str, float]], axis: Axis) -> Plot:
+        """The largest few of a figure that each input has."""
+        names, sizes = zip(*sorted(values, key=lambda pair: -pair[1])[:8])
+        series = self.curve(axis.title, short(names), sizes, colour=styles.BLUE)
+        return Plot(title, [series], Axis(), axis, sideways=True)
 
     def pages(self) -> list[Page]:
         return [sheet.finished() for sheet in self.sheets] + [self._figures]
@@ -135,6 +142,8 @@ class Sheet:
         return areas
 
     def put(self, row: int, column: int, span: int, value: Any, style: Style) -> None:
+        if style.align == "right":  # LibreOffice draws a right indent in some cells only.
+            style = style.but(indent=0)
         if isinstance(value, Light):
             look = LIGHTS[value]
             style = style.but(colour=look.colour, fill=look.fill, align="center", indent=0)
@@ -158,10 +167,8 @@ class Sheet:
         width = COLUMNS // len(plots)
         for left, plot in zip(range(0, COLUMNS, width), plots):
             area = room._replace(left=left, right=left + width - 1)
-            axes = plot.x, plot.y, plot.second_y
-            self.page.charts.append(
-                Chart(plot.title, area, tuple(plot.series), *axes, plot.scatter)
-            )
+            axes = plot.x, plot.y, plot.second_y, plot.scatter, plot.sideways
+            self.page.charts.append(Chart(plot.title, area, tuple(plot.series), *axes))
 
     def _start_block(self) -> None:
         if not self._attached:
@@ -211,9 +218,9 @@ def percent_format(largest: float) -> str:
 def short(labels: Iterable[str]) -> list[str]:
     """Labels for a chart's axis.
 
-    >>> short(["under 5", "5 to under 10", "10 or more", "a very long name for a category"])
-    ['< 5', '5 – 10', '≥ 10', 'a very long n…a category']
+    >>> short(["under 5", "10 or more", "a very long name for just one category"])
+    ['< 5', '≥ 10', 'a very long name …one category']
     """
     labels = (re.sub(r"^(\S+) or more$", r"≥ \1", label) for label in labels)
     labels = (re.sub(r"^under ", "< ", label).replace(" to under ", " – ") for label in labels)
-    return [label if len(label) <= 24 else f"{label[:13]}…{label[-10:]}" for label in labels]
+    return [label if len(label) <= 30 else f"{label[:17]}…{label[-12:]}" for label in labels]

@@ -80,10 +80,8 @@ def _as_argument(word: str) -> str:
 
 
 def strength_plot(report: Report, inputs: list[InputBins]) -> Plot:
-    top = sorted(inputs, key=lambda one: -one.iv)[:8]
-    names, values = short(one.name for one in top), [one.iv for one in top]
-    series = report.curve("IV", names, values, colour=styles.BLUE)
-    return Plot("Strongest inputs", [series], Axis("Input"), Axis("Information value", "0.00", 0))
+    values = ((one.name, one.iv) for one in inputs)
+    return report.bars("Strongest inputs", values, Axis("Information value", low=0))
 
 
 def inputs_sheet(report: Report, inputs: list[InputBins]) -> None:
@@ -101,7 +99,7 @@ def inputs_sheet(report: Report, inputs: list[InputBins]) -> None:
         Column("Bins", [len(one.rows) for one in inputs], styles.WHOLE),
         Column("Blank", blanks, styles.PERCENT, 2),
         Column("IV", [one.iv for one in inputs], INDEX.but(bold=True), 2),
-        Column("Strength", strengths, span=2),
+        Column("Strength", strengths, styles.TEXT.but(indent=3), 2),
     )
     for one in inputs[: 2 * MOST_IN_DETAIL]:
         _input(sheet, one)
@@ -111,7 +109,7 @@ def _input(sheet: Sheet, one: InputBins) -> None:
     report, rows, labels = sheet.report, one.rows.sum(), short(one.labels)
     share, rate = sheet.words("Share of borrowers"), sheet.words("Default rate")
     plot = Plot(
-        f"IV {one.iv:.3f}",
+        f"{rate} by bin",
         [
             report.curve(share, labels, one.rows / rows, colour="#B4BEC9"),
             report.curve(

@@ -15,7 +15,6 @@ from creditcell_addin.sheets import styles
 from creditcell_addin.sheets.charts import Axis, Series
 
 _POINTS = 200
-_RIVAL_COLOURS = (styles.ORANGE, "#3E9B6B", "#8E5BB5", "#B5472F")
 
 
 def _share_axis(title: str) -> Axis:
@@ -32,11 +31,11 @@ def diagonal(report: Report, name: str, end: float = 1) -> Series:
     return report.curve(name, (0, end), (0, end), look="dashed", colour=styles.GREY)
 
 
-def roc_plot(report: Report, ranking: Ranking, rivals: Sequence[Comparison] = ()) -> Plot:
-    named = [("Model", ranking), *((one.name[:30], one.theirs) for one in rivals)]
+def roc_plot(report: Report, ranking: Ranking, rival: Comparison | None = None) -> Plot:
+    named = [("Model", ranking), *([(rival.name[:30], rival.theirs)] if rival else [])]
     curves = [
         _curve(report, f"{name}, AUC {one.auc:.3f}", *one.caught[1:], colour)
-        for (name, one), colour in zip(named, (styles.BLUE, *_RIVAL_COLOURS))
+        for (name, one), colour in zip(named, (styles.BLUE, styles.ORANGE))
     ]
     return Plot(
         "ROC curve",
@@ -184,4 +183,4 @@ def challenger_sheet(report: Report, comparisons: Sequence[Comparison]) -> None:
     for one in comparisons:
         sheet.section("", name=f"Against {one.name}")
         sheet.paragraph(f"{one.finding().sentence} {one.remark}".strip())
-        sheet.charts(roc_plot(report, one.ours, [one]), room=sheet.reserve(20))
+        sheet.charts(roc_plot(report, one.ours, one), room=sheet.reserve(20))

@@ -48,9 +48,9 @@ def fill_summary(
         _findings(sheet, "Fairness", assessment.fairness_findings)
     sheet.charts(*plots)
     sheet.facts(facts, span=2)
-    for left, label in zip(range(0, COLUMNS, 4), ("Reviewed by", "Decision", "Date")):
+    for left, words in zip(range(0, COLUMNS, 4), ("Reviewed by", "Decision", "Date")):
         line = Style(size=10, colour=styles.GREY, align="left", valign="top", rule="around")
-        sheet.put(sheet.row, left, 4, label, line)
+        sheet.put(sheet.row, left, 4, words, line.but(indent=1))
     page.heights[sheet.row] = 36
     sheet.row += 1
     sheet.gap()

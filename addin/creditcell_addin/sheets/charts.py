@@ -38,3 +38,5 @@ class Chart:
     second_y: Axis | None = None
     scatter: bool = False
     """Whether x holds numbers to scale, in place of categories."""
+    sideways: bool = False
+    """Whether columns lie flat, so that long category names can be read. Files only."""

@@ -100,7 +100,7 @@ def judge_calibration(performance: Performance) -> Finding:
     return Finding(
         "Calibration",
         light,
-        f"From the safest band to the riskiest, defaults "
+        f"Band by band, defaults "
         f"{'follow' if light == Light.GREEN else 'stray from'} the PDs: the gaps add up to "
         f"{bands.misplaced:.0%} of predicted defaults (Hosmer-Lemeshow {chance(p)}).",
     )
@@ -125,7 +125,7 @@ def judge_grades(performance: Performance) -> Finding:
         return Finding(
             "Grades",
             Light.GREEN,
-            f"Of {in_use} in use, none that matters defaults clearly more or less than its PD.",
+            f"Defaults are in line with the PDs across the {in_use} in use.",
         )
     names = np.array([grade.name for grade in performance.scale.grades])
     sides = [

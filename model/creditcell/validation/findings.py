@@ -46,7 +46,7 @@ def light_of(p: float, size: float, amber: float, red: float) -> Light:
 
 
 def chance(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+    return "p<0.001" if p < 0.001 else f"p={p:.3f}"
 
 
 def worst(findings: Iterable[Finding]) -> Light:
@@ -99,6 +99,6 @@ class Assessment:
     def summary(self) -> str:
         lines = [textwrap.fill(f"{self.light.name}: {self.verdict}", 100), ""]
         for one in (*self.findings, *self.fairness_findings):
-            start = f"{one.light.word:<7}{one.check:<20}"
+            start = f"{one.light.word:<7}{one.check:<19} "
             lines.append(textwrap.TextWrapper(100, start, " " * len(start)).fill(one.sentence))
         return "\n".join(lines)

@@ -97,6 +97,6 @@ class Sample:
         return Finding(
             "Coverage",
             light,
-            f"Left out {counted(self.unscored, 'row')} ({percent(share)}) that could not be scored. "
+            f"{counted(self.unscored, 'row')} ({percent(share)}) could not be scored. "
             f"{self._first_note}.",
         )
