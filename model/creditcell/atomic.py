@@ -4,10 +4,17 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
 from creditcell.errors import CreditcellError
+
+
+def unused_path(folder: Path, stem: str, suffix: str) -> Path:
+    """A path that no file has: "stem.suffix", or else "stem-2.suffix" and so on."""
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 @contextmanager

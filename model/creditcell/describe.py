@@ -1,14 +1,13 @@
 """A model in words: the training summary and the printed card."""
 
 import textwrap
-from collections.abc import Sequence
 from itertools import groupby, zip_longest
 
 from creditcell.development import Cause, LeftOut
 from creditcell.listings import Listing, bin_label, leaderboard, tables
 from creditcell.model import Model
 from creditcell.scorecard import Scorecard
-from creditcell.wording import counted, figure, listed, percent, quoted
+from creditcell.wording import aligned, counted, figure, listed, percent, quoted
 
 __all__ = ["CAUSES", "NOT_STATED", "bin_label", "card", "facts", "left_out", "summary", "tables"]
 
@@ -110,14 +109,14 @@ def summary(model: Model) -> str:
             "PDs are sample-level. Give the population's true default rate with --default-rate "
             "(default_rate= in Python), and its meaning with --definition and --horizon."
         )
-    lines += _aligned(facts(model), "<<")
+    lines += aligned(facts(model), "<<")
     if remarks:
         lines += ["", "Worth knowing", *map(_wrapped, remarks)]
     return "\n".join(lines)
 
 
 def card(model: Model) -> str:
-    parts = [_aligned(facts(model), "<<"), *map(_listing_lines, tables(model))]
+    parts = [aligned(facts(model), "<<"), *map(_listing_lines, tables(model))]
     if not model.development.response:
         score = "Score = the sum of the points above. " * isinstance(model.predictor, Scorecard)
         scale = f"(Score - {model.points.offset:.6f}) / {model.points.factor:.6f}"
@@ -139,7 +138,7 @@ def _listing_lines(listing: Listing) -> list[str]:
         ]
         rows += map(list, zip_longest(*pieces, fillvalue=""))
     sides = "".join(">" if spec else "<" for spec in listing.formats)
-    return [listing.title, *_aligned(rows, sides)]
+    return [listing.title, *aligned(rows, sides)]
 
 
 def _grade_lines(model: Model) -> list[str]:
@@ -149,18 +148,10 @@ def _grade_lines(model: Model) -> list[str]:
         limit = "" if grade.limit is None else figure(grade.limit)
         bound = f"{figure(grade.pd_up_to * 100)}%"
         rows.append((grade.name, bound, grade.decision or "", rate, limit))
-    return _aligned(rows, "<><>>" if model.scale.has_policy else "<>")
+    return aligned(rows, "<><>>" if model.scale.has_policy else "<>")
 
 
 def _wrapped(text: str) -> str:
     return textwrap.fill(
         text, _WIDTH, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False
     )
-
-
-def _aligned(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
-    widths = [max(len(row[place]) for row in rows) for place in range(len(sides))]
-    return [
-        "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, sides, widths)).rstrip()
-        for row in rows
-    ]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from creditcell.arrays import Floats
-from creditcell.errors import CreditcellError
+from creditcell.errors import AmbiguousError, CreditcellError
 from creditcell.headings import find_columns
 from creditcell.values.cells import AMBIGUOUS, UNREADABLE, Cells
 from creditcell.values.conventions import Conventions, proved_by
@@ -43,6 +43,10 @@ class Table:
     def find(self, name: str) -> int:
         return find_columns((name,), self.headings)[0]
 
+    def cell_in_words(self, row: int, column: int) -> str:
+        text, heading = quoted(self.columns[column][row]), quoted(self.headings[column])
+        return f"{text} in {self.address(row, column)}, under {heading}"
+
     @cached_property
     def conventions(self) -> Conventions:
         proved = proved_by(self.columns) if self.whole else UNSETTLED
@@ -63,17 +67,18 @@ class Table:
         values[ambiguous] = UNREADABLE
         return values
 
-    def _ambiguity(self, row: int, column: int, dates: bool) -> CreditcellError:
+    def _ambiguity(self, row: int, column: int, dates: bool) -> AmbiguousError:
         doubt, options = (
             ("the day or the month comes first", "--day-first or --month-first")
             if dates
             else ("its mark is a decimal or a thousands separator", "--decimal . or --decimal ,")
         )
-        return CreditcellError(
-            f"{quoted(self.columns[column][row])} in {self.address(row, column)}, under "
-            f"{quoted(self.headings[column])}, is ambiguous: nothing in the data shows whether "
-            f"{doubt}. Say which with {options} "
-            f"({'day_first=' if dates else 'decimal='} in Python)."
+        cell = self.cell_in_words(row, column)
+        return AmbiguousError(
+            f"{cell}, is ambiguous: nothing in the data shows whether {doubt}. Say which with "
+            f"{options} ({'day_first=' if dates else 'decimal='} in Python).",
+            dates,
+            cell + ",",
         )
 
 

@@ -1,6 +1,6 @@
 """Numbers and lists as they read in a sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def figure(value: float) -> str:
@@ -43,3 +43,16 @@ def quoted(text: object) -> str:
     """A user's text on one short line, in quotation marks."""
     line = " ".join(str(text).split())
     return f'"{line if len(line) <= 80 else line[:77] + "..."}"'
+
+
+def aligned(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
+    """Rows as lines of text, with each column set to the left (<) or the right (>).
+
+    >>> aligned([("a", "1"), ("bcd", "20")], "<>")
+    ['a     1', 'bcd  20']
+    """
+    widths = [max(len(row[place]) for row in rows) for place in range(len(sides))]
+    return [
+        "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, sides, widths)).rstrip()
+        for row in rows
+    ]

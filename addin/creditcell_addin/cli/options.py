@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from creditcell import CreditcellError
+from creditcell.atomic import unused_path
 from creditcell_addin.cli import DONE, SOME_UNSCORED
 
 if TYPE_CHECKING:
@@ -77,11 +78,7 @@ def destination(options: Namespace, label: str, suffix: str) -> Path:
         if options.output.exists() and source.exists() and options.output.samefile(source):
             raise CreditcellError(f"{source} is the input: choose another output file.")
         return Path(options.output)
-    path, number = source.with_name(f"{stem(source)}-{label}{suffix}"), 1
-    while path.exists():
-        number += 1
-        path = source.with_name(f"{stem(source)}-{label}-{number}{suffix}")
-    return path
+    return unused_path(source.parent, f"{stem(source)}-{label}", suffix)
 
 
 def stem(path: Path) -> str:

@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from creditcell.errors import CreditcellError
-from creditcell.model import Model, load
+from creditcell.model import Model
 from creditcell.ratings import RatingScale
 from creditcell.scale_table import read_scale
 from creditcell_addin.excel.arguments import Argument, Place
 from creditcell_addin.excel.folders import local_path
-
-MODEL_NAME = "CreditModel"
-POLICY_NAME = "CreditPolicy"
+from creditcell_addin.lending.paths import path_from
+from creditcell_addin.lending.policy import NAME as POLICY_NAME
+from creditcell_addin.lending.workbook_model import NAME as MODEL_NAME
+from creditcell_addin.lending.workbook_model import load_cached
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,7 @@ class Call:
             )
         if not isinstance(given.value, str) or not given.value.strip():
             raise CreditcellError(f"Put the path of a model file in {given.address(0, 0)}.")
-        path = _model_path(given.value, self.workbook)
-        try:
-            status = path.stat()
-        except (OSError, ValueError):
-            return load(path)
-        return _model_at(path, status.st_mtime_ns, status.st_size, status.st_ino)
+        return load_cached(_model_path(given.value, self.workbook))
 
     def policy(self, given: Argument | None = None) -> RatingScale | None:
         """The scale or policy that the formula gives, or else the workbook's, if it has one."""
@@ -65,12 +61,7 @@ def _named(name: str, found: Any) -> Argument | None:
 @lru_cache(maxsize=64)
 def _model_path(text: str, workbook: str) -> Path:
     path = local_path(workbook)
-    return (path.parent if path else Path()) / text
-
-
-@lru_cache(maxsize=16)
-def _model_at(path: Path, *version: int) -> Model:
-    return load(path)
+    return path_from(text, path and path.parent)
 
 
 @lru_cache(maxsize=16)

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from isal import isal_zlib
 from python_calamine import CalamineError, PasswordError
@@ -12,7 +13,7 @@ from python_calamine import CalamineError, PasswordError
 from creditcell.errors import CreditcellError
 from creditcell_addin.files.xlsx.markup import DamagedError
 
-_DAMAGE = (
+_DAMAGE: tuple[Any, ...] = (
     CalamineError, DamagedError, EOFError, NotImplementedError, OverflowError, ValueError,
     isal_zlib.error, zipfile.BadZipFile, zlib.error,
 )  # fmt: skip

@@ -24,7 +24,7 @@ FileBook = XlsxBook | ValuesBook
 
 EDITABLE = (".xlsx", ".xlsm")
 WORKBOOKS = (*EDITABLE, ".xls", ".xlsb", ".ods")
-_TEXT = (".csv", ".tsv", ".txt", ".gz")
+TEXT = (".csv", ".tsv", ".txt", ".gz")
 MOST_BYTES = 1 << 30
 MOST_UNPACKED_BYTES = 4 << 30
 
@@ -35,17 +35,22 @@ def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in WORKBOOKS
 
 
-def open_book(path: Path, stated: Conventions = UNSETTLED) -> FileBook:
+def format_of(path: Path) -> str:
+    """The suffix of a file that is there and can be read."""
     suffix = path.suffix.lower()
     if not path.is_file():
         raise CreditcellError(f"There is no file at {path}.")
-    if suffix in WORKBOOKS:
-        with reading(path):
-            return _open_workbook(path, suffix)
-    if suffix not in (*_TEXT, ".parquet"):
+    if suffix not in (*WORKBOOKS, *TEXT, ".parquet"):
         formats = ", ".join([*WORKBOOKS, ".csv"])
         raise CreditcellError(f"{path} is of no known format: save it as {formats} or .parquet.")
-    reader = import_module(f"{__package__}.{'delimited' if suffix in _TEXT else 'parquet'}")
+    return suffix
+
+
+def open_book(path: Path, stated: Conventions = UNSETTLED) -> FileBook:
+    if (suffix := format_of(path)) in WORKBOOKS:
+        with reading(path):
+            return _open_workbook(path, suffix)
+    reader = import_module(f"{__package__}.{'delimited' if suffix in TEXT else 'parquet'}")
     grid, implied = reader.read_grid(path, stated)
     sheet = re.sub(r"[\[\]:*?/\\']", " ", path.name.partition(".")[0])[:31].strip() or "Data"
     return ValuesBook(path, [sheet], lambda _: replace(grid, sheet=sheet), implied=implied)
@@ -68,7 +73,7 @@ def _open_workbook(path: Path, suffix: str) -> FileBook:
     if path.stat().st_size > MOST_BYTES:
         raise CreditcellError(f"{path} is over {MOST_BYTES >> 30} GB: save it as CSV or Parquet.")
     data = path.read_bytes()
-    actual = _format_of(path, data)
+    actual = _true_format(path, data)
     if actual != (".xlsx" if suffix in EDITABLE else suffix):
         raise CreditcellError(
             f"{path} is mislabelled: it is {actual}, so rename it or save it anew."
@@ -86,7 +91,7 @@ def _open_workbook(path: Path, suffix: str) -> FileBook:
     return ValuesBook(path, sheets, read, hidden)
 
 
-def _format_of(path: Path, data: bytes) -> str:
+def _true_format(path: Path, data: bytes) -> str:
     if data.startswith(_COMPOUND_FILE):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise encrypted(path)

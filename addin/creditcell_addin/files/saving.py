@@ -60,5 +60,6 @@ def _refuse_if_open(path: Path) -> None:
     for lock in (f"~${path.name}", f".~lock.{path.name}#"):
         if path.exists() and path.with_name(lock).exists():
             raise CreditcellError(
-                f"{path} is open in a spreadsheet program: close it (or, if it is not, delete {lock})."
+                f"{path} is open in a spreadsheet program: close it "
+                f"(or, if it is not, delete {lock})."
             )

@@ -22,7 +22,9 @@ NO_PD = CellError("#N/A")
 
 # What a review adds. Plain scoring has to know them, so as to leave them alone.
 FINAL_RATING, OVERRIDE, UNTIL = "Final rating", "Override", " until "
-DEFAULT_GRADE, IN_DEFAULT = "D", "In default: "
+IN_DEFAULT = "In default: "
+DEFAULT_GRADES = ("D", "Default", "In default")
+"""The grade of a borrower in default is the first of these that the scale does not use."""
 
 FORMATS = {
     "PD": "0.00%",

@@ -30,7 +30,12 @@ def score_table(
     check_embedded(book, model)
     if scale and has_embedded(book):
         raise CreditcellError("The workbook's formulas follow its policy sheet: edit that instead.")
-    found = read_at(book, header, stated, assumed)
+    return score_found(book, read_at(book, header, stated, assumed), model, scale, is_copy)
+
+
+def score_found(
+    book: Book, found: Found, model: Model, scale: RatingScale | None = None, is_copy: bool = False
+) -> Change:
     scale, source = choose_scale(scale, book, model)
     results = results_of(found, model, scale)
     columns = results.columns()
@@ -50,7 +55,8 @@ def results_of(found: Found, model: Model, scale: RatingScale) -> Results:
     try:
         results = Results(model, found.table, scale)
     except CreditcellError as error:
-        raise CreditcellError(f"Sheet {quoted(found.sheet)}: {error}") from None
+        error.args = (f"Sheet {quoted(found.sheet)}: {error}",)
+        raise
     if not len(found.table):
         raise CreditcellError(f"Sheet {quoted(found.sheet)} has headings, but no rows to score.")
     return results
@@ -58,7 +64,7 @@ def results_of(found: Found, model: Model, scale: RatingScale) -> Results:
 
 def typed_over_refusal(found: Found, addresses: list[str]) -> CreditcellError:
     return CreditcellError(
-        f"Someone has typed over the results in {listed(addresses)} on sheet {quoted(found.sheet)}. "
-        "Clear those cells. To change a borrower's grade, record it on the Overrides sheet, which "
-        "Refresh ratings adds and follows."
+        f"Someone has typed over the results in {listed(addresses)} on sheet "
+        f"{quoted(found.sheet)}. Clear those cells. To change a borrower's grade, record it on "
+        "the Overrides sheet, which Refresh ratings adds and follows."
     )

@@ -45,9 +45,14 @@ class Tally:
         lines = [f"Scored {share}{place} with {quoted(model.name)} ({model.id})."]
         if scored:
             level = " (sample-level)" * (model.calibration.true_rate is None)
-            mean = f"Mean {'probability' if response else 'PD'} {percent(self.pd_sum / scored)}{level}."
+            what = "probability" if response else "PD"
+            mean = f"Mean {what} {percent(self.pd_sum / scored)}{level}."
             counts = [f"{word} {self.decisions[word]:,}" for word in DECISIONS]
             lines.append(mean + f" {', '.join(counts)}." * (bool(self.decisions) and not response))
+        return lines + self.doubts()
+
+    def doubts(self) -> list[str]:
+        lines = []
         if self.noted:
             lines.append(f"See Note for {counted(self.noted, 'row')} with values new to the model.")
         if self.unscored:

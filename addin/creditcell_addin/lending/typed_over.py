@@ -18,12 +18,12 @@ from creditcell.arrays import Indices, Mask, Objects
 from creditcell.frozen import Frozen
 from creditcell.model import Model
 from creditcell.ratings import RatingScale
-from creditcell.results import NO_PD, REASONS
+from creditcell.results import NO_PD, NO_PROBABILITY, REASONS
 from creditcell.values.categories import read_category
 from creditcell.values.cells import CellError, as_array, blanks, map_distinct
 from creditcell.values.numbers import read_numbers
 from creditcell_addin.lending.columns import (
-    DEFAULT_GRADE,
+    DEFAULT_GRADES,
     FINAL_RATING,
     IN_DEFAULT,
     OVERRIDE,
@@ -134,10 +134,10 @@ class _Checks:
         self.names = np.array([*(read_category(one.name) for one in self.grades), ""], dtype=object)
         self.pd, self.score = shown.numbers("PD"), shown.numbers("Score")
         self.rating = shown.texts("Rating")
-        self.defaulted = (self.pd == 1) & (self.rating == DEFAULT_GRADE)
+        self.defaulted = (self.pd == 1) & np.isin(self.rating, DEFAULT_GRADES)
 
     def all(self) -> Iterator[tuple[str, Mask]]:
-        starts = (*self.terms.labels, NO_PD, IN_DEFAULT)
+        starts = (*self.terms.labels, NO_PD, NO_PROBABILITY, IN_DEFAULT)
         for result in (*REASONS, "Note"):
             yield result, self.shown.test(result, lambda cell: str(cell).startswith(starts))
         if {"PD", "Score"} <= self.shown.columns.keys():
@@ -166,7 +166,8 @@ class _Checks:
     def _has_grade(self, pds: Objects) -> Mask:
         """Another program may have saved a PD with fewer digits."""
         below, above = (self.terms.scale.places(pds * (1 + nudge)) for nudge in (-1e-12, 1e-12))
-        return np.equal(self.names[below], self.rating) | np.equal(self.names[above], self.rating)
+        same: Mask = (self.names[below] == self.rating) | (self.names[above] == self.rating)
+        return same
 
     def _places(self, ratings: Objects) -> Indices:
         places = {name: place for place, name in enumerate(self.names[:-1].tolist())}

@@ -1,12 +1,12 @@
 """A workbook's own model: the file that its cell named CreditModel points at."""
 
-import os
 from functools import lru_cache
-from pathlib import Path, PurePath, PureWindowsPath
+from pathlib import Path
 
 from creditcell.errors import CreditcellError
 from creditcell.model import Model, load
 from creditcell.wording import quoted
+from creditcell_addin.lending.paths import path_from, path_text
 from creditcell_addin.sheets import styles
 from creditcell_addin.sheets.book import Book, named_area, named_value, text_formula
 from creditcell_addin.sheets.edits import DefineName, Edit, PutColumn
@@ -16,28 +16,6 @@ from creditcell_addin.sheets.page import Page
 NAME = "CreditModel"
 EMBEDDED = PREFIX + "embedded"
 EMBEDDED_STATE, AS_TRAINED = "CreditModelState", "As trained"
-
-
-def model_path(text: str, folder: Path | None) -> Path:
-    """Where a path typed in a workbook leads. A relative one starts at the workbook's folder."""
-    text = text.strip().strip('"')
-    written = PureWindowsPath(text)
-    # Windows would offer the user's credentials to any server that a received workbook names.
-    remote = text.replace("/", "\\").startswith(("\\\\", "\\??"))
-    if "://" in text or (remote and written.drive.lower() != (folder or Path()).drive.lower()):
-        raise CreditcellError(
-            f"The model {quoted(text)} is on another computer: copy it beside the workbook, or "
-            "reach it through a drive letter."
-        )
-    path = Path(text.replace("\\", "/"))
-    if path.is_absolute() or written.drive:
-        return path
-    if folder is None:
-        raise CreditcellError(
-            f"The workbook is in no folder of this computer, so {quoted(text)} cannot be found: "
-            "save the workbook, or give the model's full path."
-        )
-    return folder / path
 
 
 def load_cached(path: Path) -> Model:
@@ -61,7 +39,7 @@ def workbook_model_path(book: Book) -> Path:
             f"The workbook names no model: train one, score with --model, or type the model "
             f"file's path in a cell named {NAME}."
         )
-    return model_path(text, book.path.parent if book.path else None)
+    return path_from(text, book.path.parent if book.path else None)
 
 
 def workbook_model(book: Book) -> Model:
@@ -93,7 +71,7 @@ def check_embedded(book: Book, model: Model) -> None:
 
 def point_at(book: Book, model_file: Path, folder: Path | None) -> list[Edit]:
     """Make a file the model of a workbook that will be saved in `folder`."""
-    text = _written(model_file.resolve(), folder.resolve() if folder else None)
+    text = path_text(model_file, folder)
     if text == named_value(book, NAME):
         return []
     if found := named_area(book, NAME):
@@ -110,10 +88,3 @@ def model_page(sheet: str, path: str) -> list[Edit]:
     cell = page.put(3, 1, path, styles.ENTRY)
     page.put(4, 1, "A relative path starts at this workbook's folder.", styles.REMARK)
     return [*put_own_page(page, "model"), DefineName(NAME, cell.on(sheet))]
-
-
-def _written(model_file: Path, folder: Path | None) -> str:
-    """Relative if the model is near, so that the two can be moved or sent together."""
-    if folder and model_file.is_relative_to(folder.parent) and len(folder.parts) > 1:
-        return PurePath(os.path.relpath(model_file, folder)).as_posix()
-    return str(model_file)

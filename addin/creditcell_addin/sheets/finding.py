@@ -9,7 +9,7 @@ import numpy as np
 from creditcell.arrays import Indices
 from creditcell.errors import CreditcellError
 from creditcell.headings import find_columns, heading_key, result_key
-from creditcell.results import HEADINGS, POLICY_HEADINGS
+from creditcell.results import HEADINGS, POLICY_HEADINGS, RESPONSE_HEADINGS
 from creditcell.table import UNSETTLED, Table
 from creditcell.values.categories import read_category
 from creditcell.values.cells import as_array, blanks, is_blank
@@ -62,10 +62,14 @@ class Found:
 
     @property
     def remarks(self) -> list[str]:
-        if not len(self.skipped):
-            return []
-        rows = listed((str(row + 1) for row in self.skipped.tolist()), most=6)
-        return [f"Passed over {counted(len(self.skipped), 'row')} with no borrower: {rows}."]
+        return passed_over(self.skipped)
+
+
+def passed_over(rows: Indices) -> list[str]:
+    """A line on the rows that hold something but no borrower, if there are any."""
+    numbers = listed((str(row + 1) for row in rows.tolist()), most=6)
+    line = f"Passed over {counted(len(rows), 'row')} with no borrower: {numbers}."
+    return [line] if len(rows) else []
 
 
 def find_table(
@@ -244,12 +248,13 @@ def _own_results(book: Book, sheet: str, area: Area) -> tuple[int, tuple[OwnColu
 
 def without_results(table: Table, wanted: Sequence[str] = ()) -> Table:
     """Leave out results that came with no marks, as from a CSV file, known by their headings."""
-    keys, run = list(map(result_key, table.headings)), list(map(result_key, HEADINGS))
+    keys = list(map(result_key, table.headings))
     ours: set[int] = set()
-    for start in range(len(keys)):
-        for full in (run, run + list(map(result_key, POLICY_HEADINGS))):
-            if keys[start : start + len(full)] == full:
-                ours.update(range(start, start + len(full)))
+    for headings in (HEADINGS, HEADINGS + POLICY_HEADINGS, RESPONSE_HEADINGS):
+        run = list(map(result_key, headings))
+        for start in range(len(keys)):
+            if keys[start : start + len(run)] == run:
+                ours.update(range(start, start + len(run)))
     needed = set(map(heading_key, wanted))
     kept = [
         p for p, text in enumerate(table.headings) if p not in ours or heading_key(text) in needed

@@ -55,7 +55,7 @@ class Coded(Sequence[Any]):
         return self.values[self.places[rows]]
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self[:])
+        yield from self[:]
 
 
 def is_blank(cell: object) -> bool:

@@ -29,7 +29,7 @@ def compacted(data: bytes, part: str) -> tuple[bytes, list[int], list[int]]:
     package = Package(data)
     sheet = SheetXml(package.open(part))
     p = sheet.prefix
-    filled = re.compile(rf'<{p}c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+    filled = re.compile(rf'<{p}c r="([A-Z]+)(\d+)"([^>]*(?<!/)>)')
     used_letters: set[str] = set()
     used_rows: set[int] = set()
     for piece in sheet.pieces():
@@ -44,7 +44,7 @@ def compacted(data: bytes, part: str) -> tuple[bytes, list[int], list[int]]:
     new_letters = {letters(column): letters(place) for place, column in enumerate(columns)}
 
     def moved(cell: re.Match[str]) -> str:
-        return f'<{p}c r="{new_letters[cell[1]]}{new_row[cell[2]]}"{cell[0][cell.end(2) - cell.start() + 1 :]}'
+        return f'<{p}c r="{new_letters[cell[1]]}{new_row[cell[2]]}"{cell[3]}'
 
     def pieces(sheet: SheetXml) -> Iterator[bytes]:
         yield f"{Element(sheet.head).put('dimension', None).xml}<{p}sheetData>".encode()

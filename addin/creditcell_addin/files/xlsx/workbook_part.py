@@ -96,7 +96,7 @@ class WorkbookPart:
         ]
 
     def forget_calculation_order(self) -> None:
-        """Excel repairs a file whose chain lists a cell with no formula, but rebuilds a lost one."""
+        """Excel rebuilds a lost chain, but calls one that lists a plain value damaged."""
         for chain in self._package.relations(self.part, "calcChain"):
             self._package.remove(self.part, chain)
 

@@ -1,0 +1,62 @@
+"""Knowing a borrower again next month."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from creditcell.arrays import Indices
+from creditcell.errors import CreditcellError
+from creditcell.table import Table
+from creditcell.values.categories import read_category
+from creditcell.values.cells import as_array
+from creditcell.wording import listed, quoted
+
+_ALREADY_TIDY = re.compile(r"[a-z][^\s]*")
+
+
+def written(cell: object) -> str:
+    return cell.strip() if isinstance(cell, str) else read_category(cell) or ""
+
+
+def key_of(identifier: str) -> str:
+    """Letter case and leading zeros do not count, since a paste into Excel can change both.
+
+    >>> key_of("00123") == key_of("123"), key_of("ab-1") == key_of("AB-1")
+    (True, True)
+    """
+    lower = identifier.lower()
+    return lower if _ALREADY_TIDY.fullmatch(lower) else (read_category(lower) or "").lower()
+
+
+class Identifiers:
+    def __init__(self, texts: list[str]) -> None:
+        self.texts = texts
+        self.keys = list(map(key_of, texts))
+        self.rows = dict(zip(self.keys, range(len(texts))))
+
+    def find(self, keys: Sequence[str]) -> Indices:
+        """The row of each key, or -1."""
+        return np.array([self.rows.get(key, -1) for key in keys], dtype=np.intp)
+
+
+def read_identifiers(table: Table, heading: str) -> Identifiers:
+    column = table.find(heading)
+    found = Identifiers(list(map(written, as_array(table.columns[column]).tolist())))
+    if "" in found.rows:
+        cells = (table.address(row, column) for row, key in enumerate(found.keys) if not key)
+        raise CreditcellError(
+            f"{quoted(heading)} has no identifier in {listed(cells, most=5)}: fill it in."
+        )
+    if len(found.rows) < len(found.keys):
+        twins = (
+            f"{quoted(found.texts[row])} in {table.address(row, column)} and "
+            f"{table.address(found.rows[key], column)}"
+            for row, key in enumerate(found.keys)
+            if found.rows[key] != row
+        )
+        raise CreditcellError(
+            f"{quoted(heading)} has duplicate identifiers ({listed(twins, most=3)}): give each "
+            "borrower one row, or choose another identifier column."
+        )
+    return found

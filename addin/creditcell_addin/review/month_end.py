@@ -1,0 +1,175 @@
+"""Reviewing the loan book's table: its results, the review's sheets, and the audit record."""
+
+import datetime as dt
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from creditcell import __version__, model_file
+from creditcell.errors import CreditcellError
+from creditcell.model import Model
+from creditcell.validation.migration import grade_places
+from creditcell.values.cells import blanks
+from creditcell.wording import quoted
+from creditcell_addin.lending.columns import OVERRIDE, place
+from creditcell_addin.lending.paths import path_from, path_text
+from creditcell_addin.lending.policy import choose_scale, policy_cells
+from creditcell_addin.lending.scoring import results_of, typed_over_refusal
+from creditcell_addin.lending.tally import Tally
+from creditcell_addin.lending.typed_over import Shown, remember_terms, typed_over
+from creditcell_addin.review import movements, rating, records, settings
+from creditcell_addin.review.committee import committee_page, headlines
+from creditcell_addin.review.identifiers import read_identifiers
+from creditcell_addin.review.overrides import overrides_edits, read_overrides
+from creditcell_addin.review.rating import Review, grades_of
+from creditcell_addin.review.records import Entry, Record, Summary
+from creditcell_addin.review.standing import read_standing
+from creditcell_addin.sheets.addresses import address
+from creditcell_addin.sheets.book import Book, named_value, text_formula
+from creditcell_addin.sheets.edits import Change, DefineName, Edit
+from creditcell_addin.sheets.finding import Found
+from creditcell_addin.sheets.marks import PREFIX, put_own_page, sheet_for
+
+_LAST_RECORD = PREFIX + "last_record"
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """What one review is asked for."""
+
+    identifier: str
+    as_of: dt.date
+    by: str
+    saved_as: Path | None
+    """Where the workbook will be, if it is in a folder of this computer."""
+    fallback_folder: Path
+    """Where the audit folder is made if it is not."""
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    change: Change
+    folder: Path
+    files: dict[str, bytes]
+
+
+def audit_folder(book: Book) -> Path | None:
+    text = settings.AUDIT.text(book)
+    return path_from(text, book.path.parent if book.path else None) if text else None
+
+
+def last_record(book: Book) -> Record | None:
+    if not (name := named_value(book, _LAST_RECORD)):
+        return None
+    if not (folder := audit_folder(book)):
+        raise CreditcellError(
+            f"The workbook has a history, but no longer says where: type its audit folder in a "
+            f"cell named {settings.AUDIT.name}."
+        )
+    return Record(folder, str(name))
+
+
+def review_table(book: Book, found: Found, model: Model, occasion: Occasion) -> Reviewed:
+    if model.development.response:
+        raise CreditcellError(f"{quoted(model.name)} gives no ratings, so there is no review.")
+    table, as_of, saved_as = found.table, occasion.as_of, occasion.saved_as
+    scale, source = choose_scale(None, book, model)
+    results = results_of(found, model, scale)
+    last = last_record(book)
+    if typed := typed_over(book, found) or (last and _typed_over_review(Shown(book, found), last)):
+        raise typed_over_refusal(found, typed)
+    history = last.history if last else []
+    new_folder = f"{saved_as.stem if saved_as else model.id}-audit"
+    folder = (
+        audit_folder(book)
+        or (saved_as.parent if saved_as else occasion.fallback_folder) / new_folder
+    )
+    standing, sources = read_standing(book, table)
+    grades = grades_of(scale)
+    review = Review(
+        as_of,
+        results,
+        read_identifiers(table, occasion.identifier),
+        standing,
+        read_overrides(book, grades, as_of, table.stated, table.assumed),
+        records.previous_to(folder, history, as_of),
+    )
+
+    identifier = table.headings[table.find(occasion.identifier)]
+    when = dt.datetime.now().astimezone().replace(microsecond=0)
+    entry = Entry(as_of, when, occasion.by, model.id, len(table))
+    model_copy = model_file.encode(model)
+    summary = Summary(
+        version=records.VERSION,
+        entry=entry,
+        software=f"creditcell {__version__}",
+        workbook=saved_as.name if saved_as else "",
+        sheet=found.sheet,
+        identifier=identifier,
+        model_file=records.file_name("model", model_copy, ".json"),
+        scale=scale,
+        overrides=tuple(review.overrides),
+        earlier=tuple(history),
+    )
+    record = records.encoded(review, summary)
+    name = records.file_name(str(as_of), record, ".parquet")
+
+    page, lists = sheet_for(book, "review", "Review"), sheet_for(book, movements.ROLE, "Movements")
+    kept_in = path_text(folder, saved_as.parent if saved_as else None)
+    edits: list[Edit] = [
+        *put_own_page(committee_page(page, review, sources, entry, lists), "review"),
+        *movements.movements_edits(lists, review),
+        *overrides_edits(book, grades),
+        *policy_cells(book, scale).edits,
+        *settings.settings_edits(book, {settings.IDENTIFIER: identifier, settings.AUDIT: kept_in}),
+        *remember_terms(book, found, model, scale),
+        DefineName(_LAST_RECORD, text_formula(name), hidden=True),
+    ]
+    tally = Tally.of(results)
+    lines = [
+        f"Reviewed sheet {quoted(found.sheet)} at {as_of} with {quoted(model.name)} ({model.id}).",
+        *headlines(review),
+        *tally.doubts(),
+        source,
+        *found.remarks,
+        *results.warnings,
+        *(
+            f"Later ratings are on record, up to {e.as_of}."
+            for e in history[-1:]
+            if e.as_of > as_of
+        ),
+        f"See sheet {quoted(page)}. The audit record is in {folder}.",
+    ]
+    written = place(book, found, list(review.columns), live=True).write(
+        review.columns, rating.FORMATS
+    )
+    change = Change(edits, lines, int((review.places < 0).sum())) + written
+    return Reviewed(change, folder, {summary.model_file: model_copy, name: record})
+
+
+def _typed_over_review(shown: Shown, last: Record) -> list[str]:
+    """The review's own cells that no borrower of that PD had in the last record."""
+    pd_now, pd_then = (
+        np.nan_to_num(pd, nan=2, posinf=2).round(11)
+        for pd in (shown.numbers("PD"), last.column("PD"))
+    )
+    cells = []
+    for result in (rating.PREVIOUS_RATING, rating.CHANGE, OVERRIDE, *rating.FORMATS):
+        if result not in shown.columns or result not in last:
+            continue
+        then = last.column(result)
+        if result in rating.FORMATS:
+            now, then = shown.numbers(result), np.nan_to_num(then)
+            now, then = (np.nan_to_num(one, posinf=-1).astype(np.float32) for one in (now, then))
+        else:
+            texts = sorted(set(then.tolist()))
+            now, then = (grade_places(one, texts) for one in (shown.cells(result), then))
+        strange = np.flatnonzero(~np.isin(pd_now + 1j * now, pd_then + 1j * then))
+        # A row whose PD is unknown was cleared or came from elsewhere; the other checks judge it.
+        strange = strange[
+            np.isin(pd_now[strange], pd_then) & ~np.isnan(shown.numbers("PD")[strange])
+        ]
+        rows = shown.found.rows[strange[~blanks(shown.cells(result)[strange])]]
+        cells += [(row, shown.columns[result]) for row in rows.tolist()]
+    return [address(*cell) for cell in sorted(cells)]

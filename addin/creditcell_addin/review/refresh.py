@@ -1,0 +1,125 @@
+"""Refresh ratings: the one piece of logic behind the button and the command."""
+
+import datetime as dt
+import getpass
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from creditcell.errors import CreditcellError
+from creditcell.headings import heading_key, heading_words
+from creditcell.model import Model
+from creditcell.table import UNSETTLED
+from creditcell.values.conventions import Conventions
+from creditcell.wording import listed, quoted
+from creditcell_addin.lending.card_sheet import updated_card
+from creditcell_addin.lending.columns import scored_tables, under_review
+from creditcell_addin.lending.scoring import score_found
+from creditcell_addin.lending.workbook_model import (
+    check_embedded,
+    load_cached,
+    point_at,
+    workbook_model_path,
+)
+from creditcell_addin.review.identifiers import read_identifiers
+from creditcell_addin.review.settings import identifier_of
+from creditcell_addin.sheets.addresses import Area
+from creditcell_addin.sheets.book import Book
+from creditcell_addin.sheets.edits import Change
+from creditcell_addin.sheets.finding import Found, Header, find_header, read_at
+
+_IDENTIFYING = {"id", "identifier", "number", "no", "ref", "reference", "account", "key", "#"}
+
+
+@dataclass(frozen=True)
+class Refreshed:
+    change: Change
+    record: Callable[[], None] = lambda: None
+    """Writes the audit record. Call it just before the edits take effect."""
+
+
+def refresh(
+    book: Book,
+    id_column: str | None = None,
+    as_of: dt.date | None = None,
+    stated: Conventions = UNSETTLED,
+    assumed: Conventions = UNSETTLED,
+    *,
+    where: str | None = None,
+    by: str | None = None,
+    model_file: Path | None = None,
+    saved_as: Path | None = None,
+) -> Refreshed:
+    """Rescore every table scored before, and review the one that has the identifier column."""
+    saved_as, as_of = saved_as or book.path, as_of or dt.date.today()
+    model_file = model_file or workbook_model_path(book)
+    model = load_cached(model_file)
+    check_embedded(book, model)
+    headers = _headers(book, model, where)
+    tables = [read_at(book, header, stated, assumed) for header in headers]
+    identifier = id_column or identifier_of(book)
+    reviewed = _reviewed(tables, identifier, bool(where)) if identifier else None
+
+    pointer = point_at(book, model_file, saved_as.parent if saved_as else None)
+    change = Change([*updated_card(book, model), *pointer])
+    for found in tables:
+        if found is not reviewed:
+            change += score_found(book, found, model)
+    if not (reviewed and identifier):
+        hint = "To keep a history by borrower, choose an identifier column (--id)."
+        return Refreshed(change + Change(lines=[hint]))
+
+    from creditcell_addin.review import month_end, records
+
+    occasion = month_end.Occasion(identifier, as_of, by or _user(), saved_as, model_file.parent)
+    done = month_end.review_table(book, reviewed, model, occasion)
+    return Refreshed(done.change + change, partial(records.store, done.folder, done.files))
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (ImportError, KeyError, OSError):
+        return "an unknown user"
+
+
+def _headers(book: Book, model: Model, where: str | None = None) -> list[Header]:
+    """Each table is sought anew, since a pasted extract may have other columns or another start."""
+    places = [Area.at(one.row, one.left).on(one.sheet) for one in scored_tables(book)]
+    places = [where, *places] if where else places
+    headers = [find_header(book, model.input_names, place) for place in places]
+    return list(dict.fromkeys(headers)) or [find_header(book, model.input_names)]
+
+
+def _reviewed(tables: list[Found], identifier: str, first_is_chosen: bool) -> Found:
+    key = heading_key(identifier)
+    able = [found for found in tables if key in map(heading_key, found.table.headings)]
+    already = [found for found in tables if under_review(found)]
+    chosen = already or (tables[:1] if first_is_chosen else able) or tables[:1]
+    if len(chosen) > 1:
+        sheets = listed((quoted(found.sheet) for found in chosen), last="or")
+        raise CreditcellError(
+            f"Several tables have {quoted(identifier)}: choose the loan book, {sheets}, "
+            "with --sheet."
+        )
+    return chosen[0]
+
+
+def identifier_choices(book: Book) -> list[str]:
+    """The columns that tell a scored table's borrowers apart, the likeliest first."""
+    model = load_cached(workbook_model_path(book))
+    inputs, choices = set(map(heading_key, model.input_names)), []
+    for header in _headers(book, model):
+        table = read_at(book, header).table
+        for heading in table.headings:
+            try:
+                if heading and heading_key(heading) not in inputs:
+                    read_identifiers(table, heading)
+                    choices.append(heading)
+            except CreditcellError:
+                # A duplicate must not hide the real identifier: the refresh will name it.
+                choices += [heading] * bool(_IDENTIFYING & set(heading_words(heading)))
+    return sorted(
+        dict.fromkeys(choices), key=lambda one: not _IDENTIFYING & set(heading_words(one))
+    )
