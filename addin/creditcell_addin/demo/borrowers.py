@@ -58,7 +58,7 @@ def _log_odds(loans: pd.DataFrame) -> Floats:
     total = (
         -4.6
         - 1.1 * np.log(loans["annual_income"] / 45_000)
-        + 0.35 * np.log(loans["loan_amount"] / 9000)
+        + 0.75 * np.log(loans["loan_amount"] / 9000)
         + 4.5 * (loans["debt_to_income"] - 0.25).clip(lower=-0.1)
         + 2.2 * loans["card_utilisation"].fillna(0.65) ** 2
         + 0.9 * np.log1p(loans["late_payments"])

@@ -37,7 +37,6 @@ def trained(history: pd.DataFrame) -> Model:
         "default",
         name="loans",
         scale=POLICY,
-        directions={"loan_amount": "riskier"},
         default_rate=float(history["default"].mean()),
         definition="90 days past due (synthetic data)",
         horizon="12 months",
