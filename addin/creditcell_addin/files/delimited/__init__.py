@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from creditcell.arrays import Objects
 from creditcell.table import UNSETTLED
+from creditcell.values.cells import as_array
 from creditcell.values.conventions import Conventions, proved_by
 from creditcell.values.numbers import DecimalMark
 from creditcell_addin.files.arrow_cells import (
@@ -46,5 +47,5 @@ def _cells(texts: pa.Array, decimal: DecimalMark | None) -> Objects:
         left = [cell for cell in cells.tolist() if isinstance(cell, str)]
         # Text that can be read both ways needs the rest of its column as proof.
         if 2 * len(left) > len(cells) or matches(pa.array(left), EITHER_WAY).any():
-            cells = cells_of(texts)[:]
+            return as_array(cells_of(texts))
     return cells

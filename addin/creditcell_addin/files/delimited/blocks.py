@@ -89,7 +89,7 @@ class _Reader:
                 yield line
 
         reader = self._csv(noted(), strict=True)
-        records, lengths, rows = [], [], []
+        records, lengths, rows = list[str](), [], []
         while len(records) < count and (row := self._next(reader, taken)) is not None:
             record = "".join(taken)
             if self._row:

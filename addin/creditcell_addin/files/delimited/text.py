@@ -98,11 +98,11 @@ def _not_text(path: Path) -> CreditcellError:
 @contextmanager
 def _bytes_of(path: Path, gzipped: bool) -> Iterator[IO[bytes]]:
     try:
-        with igzip.open(path) if gzipped else path.open("rb") as file:
+        with igzip.open(path) if gzipped else path.open("rb") as file:  # type: ignore[no-untyped-call]
             yield cast(IO[bytes], file)
     except UnicodeDecodeError:
         raise _not_text(path) from None
-    except (EOFError, igzip.BadGzipFile, isal_zlib.error):
+    except (EOFError, igzip.BadGzipFile, isal_zlib.error):  # type: ignore[misc]
         raise CreditcellError(f"{path} is truncated or damaged: get a whole copy.") from None
     except OSError as error:
         raise CreditcellError(f"{path} cannot be read: {error.strerror}.") from None
