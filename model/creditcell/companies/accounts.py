@@ -53,6 +53,10 @@ class Accounts:
         sound[list(self.faults)] = False
         return sound
 
+    @property
+    def fault_notes(self) -> list[str]:
+        return [" ".join(self.faults.get(row, ())) for row in range(len(self))]
+
     @cached_property
     def latest(self) -> Indices:
         """The place of each company's last year."""

@@ -132,7 +132,7 @@ def _by_year(accounts: Accounts, columns: Mapping[str, Any]) -> "DataFrame":
     from pandas import DataFrame
 
     frame = DataFrame(columns)
-    frame["Note"] = [" ".join(accounts.faults.get(row, ())) for row in range(len(accounts))]
+    frame["Note"] = accounts.fault_notes
     frame["Year"] = accounts.year
     if not accounts.portfolio:
         return frame.set_index("Year")

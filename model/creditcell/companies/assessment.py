@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,8 +16,9 @@ from creditcell.companies.features import feature_columns, nowc_falls, table_of_
 from creditcell.companies.items import ITEMS, spoken
 from creditcell.companies.judgement import Company, Finding, findings, size_tests
 from creditcell.companies.limit import Limit, no_limit, suggest_limit
-from creditcell.companies.notching import Ladder, notched
+from creditcell.companies.notching import notch, notched
 from creditcell.companies.ratios import Figures
+from creditcell.companies.reasons import reasons_of
 from creditcell.companies.rules import DEFAULT_RULES, Rules
 from creditcell.companies.units import Unit
 from creditcell.errors import CreditcellError
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
 
 RATED, ADVISORY, CHALLENGED, UNRATED = "Rated", "Credit Advisory", "Credit Challenged", "Not rated"
 DEFAULT_GRADE = "D"
+_NO_LIMIT = no_limit("No limit is suggested without a rating")
 _FIGURES = ("revenue", "total_assets", "equity", "tangible_net_worth", "nowc", "nowc_cover")
 _SHOWN = {
     "NOWC": "nowc",
@@ -67,7 +70,7 @@ class Assessment:
     trail: tuple[Step, ...] = ()
     provisional: bool = False
     reasons: tuple[str, ...] = ()
-    limit: Limit = no_limit("No limit is suggested without a rating")
+    limit: Limit = _NO_LIMIT
     notes: tuple[str, ...] = ()
     faults: tuple[str, ...] = ()
 
@@ -86,6 +89,16 @@ class Assessment:
     @property
     def model_rating(self) -> str:
         return self.trail[0].rating if self.trail else ""
+
+    @property
+    def adjustments(self) -> list[Step]:
+        """The steps that moved the rating or the status."""
+        steps = self.trail[1:]
+        return [one for one in steps if one.notches or one.pd == 1 or ADVISORY in one.finding]
+
+    @property
+    def not_assessed(self) -> list[str]:
+        return [step.name for step in self.trail[1:] if step.notches is None and step.pd < 1]
 
     @property
     def headline(self) -> str:
@@ -110,10 +123,11 @@ class Assessments(Sequence[Assessment]):
             raise CreditcellError(f"{model.name} predicts a response, so it cannot rate companies.")
         self.accounts, self.model, self.as_of, self.rules = accounts, model, as_of, rules
         self.figures = Figures(accounts)
-        self._ladder = Ladder(scale or model.scale)
+        self.scale = scale or model.scale
+        self._bounds = [grade.pd_up_to for grade in self.scale.grades]
         rows = accounts.latest
-        features = feature_columns(self.figures, model.input_names)
-        results = Results(model, table_of_columns({n: v[rows] for n, v in features.items()}))
+        features = {n: v[rows] for n, v in feature_columns(self.figures, model.input_names).items()}
+        results = Results(model, table_of_columns(features))
         columns = {key: self.figures[key] for key in _FIGURES}
         columns["nowc_falls"] = nowc_falls(self.figures)
         self._all = [
@@ -123,7 +137,7 @@ class Assessments(Sequence[Assessment]):
                     rows.tolist(),
                     zip(*(values[rows].tolist() for values in columns.values())),
                     results.pd.tolist(),
-                    results.reasons.T.tolist(),
+                    reasons_of(results, np.array(list(features.values()))),
                     results.notes.tolist(),
                 )
             )
@@ -145,7 +159,7 @@ class Assessments(Sequence[Assessment]):
         row: int,
         figures: dict[str, float],
         pd: float,
-        reasons: list[str],
+        reasons: tuple[str, ...],
         note: str,
     ) -> Assessment:
         accounts = self.accounts
@@ -189,13 +203,13 @@ class Assessments(Sequence[Assessment]):
             status=ADVISORY if below else RATED,
             trail=tuple(trail),
             provisional=math.isnan(figures["nowc"]),
-            reasons=tuple(filter(None, reasons)),
+            reasons=reasons,
             limit=suggest_limit(company, trail[-1].pd, bool(below), self.rules),
             notes=(*notes, f"{note}.") if note else tuple(notes),
         )
 
     def _facts(self, number: int, row: int, faults: list[str]) -> dict[str, Any]:
-        """A portfolio's own column outranks a fact given for all; for one company, the user does."""
+        """A portfolio's column outranks a fact given for all. For one company, the user does."""
         accounts = self.accounts
         first = int(accounts.latest[number - 1]) + 1 if number else 0
         own: dict[str, Any] = {}
@@ -208,9 +222,12 @@ class Assessments(Sequence[Assessment]):
                     faults.append(str(error))
         return {**accounts.stated, **own} if accounts.portfolio else {**own, **accounts.stated}
 
+    def _grade(self, pd: float) -> str:
+        return self.scale.grades[bisect_left(self._bounds, pd)].name
+
     def _trail(self, pd: float, row: int, found: list[Finding]) -> Iterator[Step]:
         years = counted(self.accounts.run[row] + 1, "year")
-        step = Step("Model", f"From {years} of accounts", None, pd, self._ladder.grade(pd))
+        step = Step("Model", f"From {years} of accounts", None, pd, self._grade(pd))
         yield step
         moved, up_left = 0, int(self.rules["most_up"].get(None, 1e9))
         for name, text, notches, default in found:
@@ -218,8 +235,8 @@ class Assessments(Sequence[Assessment]):
                 text, notches = f"{text} (no more notches up are allowed)", -up_left
             if notches:
                 moved, up_left = moved + notches, up_left + min(notches, 0)
-                now = self._ladder.moved(pd, moved)
-                step = Step(name, text, notches, now, self._ladder.grade(now))
+                now = notch(pd, moved)
+                step = Step(name, text, notches, now, self._grade(now))
             if not default:
                 yield Step(name, text, notches, step.pd, step.rating)
 
@@ -237,10 +254,18 @@ class Assessments(Sequence[Assessment]):
             why = " ".join(accounts.faults.get(broken, ["A year is missing before it."]))
             yield f"Trends start in {accounts.year[broken + 1]}. {why}"
 
-    def absent(self, row: int = -1) -> list[str]:
-        """The items, beyond those needed, that a company-year lacks."""
-        optional = (item for item in ITEMS.values() if item.role == "optional")
-        return [spoken(item.name) for item in optional if np.isnan(self.accounts[item.key][row])]
+    @property
+    def remarks(self) -> list[str]:
+        """What was left out in reading, and the useful items that no latest year has."""
+        accounts = self.accounts
+        absent = [
+            spoken(item.name)
+            for key, item in ITEMS.items()
+            if item.role == "optional" and np.isnan(accounts[key][accounts.latest]).all()
+            if key != "market_value"
+        ]
+        lacking = f"Not found, and not taken as nil: {listed(absent, most=20)}."
+        return [*accounts.remarks, *([lacking] if absent else [])]
 
     @cached_property
     def columns(self) -> dict[str, Sequence[Any]]:
@@ -265,7 +290,7 @@ class Assessments(Sequence[Assessment]):
                 heading: [one.reasons[place] if place < len(one.reasons) else "" for one in each]
                 for place, heading in enumerate(REASONS)
             },
-            "Not assessed": [_not_assessed(one) for one in each],
+            "Not assessed": [", ".join(one.not_assessed) for one in each],
             "Note": [" ".join((*one.faults, *one.notes)) for one in each],
         }
 
@@ -282,12 +307,4 @@ def _months(start: dt.date, end: dt.date) -> int:
 
 
 def _adjustments(one: Assessment) -> str:
-    return "; ".join(
-        f"{step.name}: {step.outcome}"
-        for step in one.trail[1:]
-        if step.notches or step.pd == 1 or step.finding.startswith(ADVISORY)
-    )
-
-
-def _not_assessed(one: Assessment) -> str:
-    return ", ".join(step.name for step in one.trail[1:] if step.notches is None and step.pd < 1)
+    return "; ".join(f"{step.name}: {step.outcome}" for step in one.adjustments)

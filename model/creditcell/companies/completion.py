@@ -65,7 +65,7 @@ class Completion:
 
 
 def complete(read: dict[str, Floats], whole_balance_sheet: bool) -> Completion:
-    """`read` has every item. In a whole balance sheet, the debts that are listed are all of them."""
+    """`read` has every item. In a whole balance sheet, the listed debts are all of them."""
     done = Completion({k: v if ITEMS[k].signed else abs(v) for k, v in read.items()})
     _settle_signs(done, read)
     _take_equity_out(done)

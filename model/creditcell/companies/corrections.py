@@ -47,20 +47,20 @@ def references(reading: Reading) -> dict[str, Line]:
     return names
 
 
+def item_key(name: str) -> str:
+    if key := item_named(name):
+        return key
+    near = get_close_matches(name.capitalize(), [one.name for one in ITEMS.values()], 1, 0.3)
+    example = quoted(near[0] if near else "Current liabilities")
+    raise CreditcellError(f"{quoted(name)} is not a line item: use a name such as {example}.")
+
+
 def corrected(
     taken: dict[str, Taken], mapping: Mapping[str, Correction], reading: Reading
 ) -> Iterator[str]:
     """Apply the user's corrections. Yields the faults of those that cannot be applied."""
     for name, correction in mapping.items():
-        key = item_named(name)
-        if key is None:
-            near = get_close_matches(
-                name.capitalize(), [one.name for one in ITEMS.values()], 1, 0.3
-            )
-            raise CreditcellError(
-                f"{quoted(name)} is not a line item: use a name such as "
-                f"{quoted(near[0] if near else 'Current liabilities')}."
-            )
+        key = item_key(name)
         try:
             if not is_blank(correction):
                 taken[key] = _applied(correction, taken.get(key), reading)

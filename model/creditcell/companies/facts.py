@@ -77,15 +77,18 @@ def fact_named(label: str) -> str | None:
     return None
 
 
+def fact_key(name: str) -> str:
+    if key := fact_named(name):
+        return key
+    known = listed((fact.name for fact in FACTS.values()), len(FACTS), "or")
+    raise CreditcellError(f"{quoted(name)} is not a fact about a company: use {known}.")
+
+
 def read_facts(given: Mapping[str, Any]) -> dict[str, Any]:
     """The facts that were supplied, by key, each in its one form."""
-    facts = {}
+    facts: dict[str, Any] = {}
     for name, cell in given.items():
-        key = fact_named(name)
-        if key is None:
-            known = listed((fact.name for fact in FACTS.values()), len(FACTS), "or")
-            raise CreditcellError(f"{quoted(name)} is not a fact about a company: use {known}.")
-        facts |= read_fact(key, cell)
+        facts |= read_fact(fact_key(name), cell)
     return facts
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from creditcell.arrays import Floats
 from creditcell.companies.items import spoken
-from creditcell.companies.ratios import MEASURES, Figures
+from creditcell.companies.ratios import MEASURES, Figures, Form
 from creditcell.companies.trends import falling_years, trend
 from creditcell.errors import CreditcellError
 from creditcell.headings import heading_key
@@ -22,14 +22,15 @@ _DECIMALS = 9
 class Feature:
     higher_is: str
     formula: Callable[[Figures], Floats]
+    form: Form = "share"
 
 
 def _measure(key: str) -> Feature:
-    return Feature(MEASURES[key].higher_is, lambda f: f[key])
+    return Feature(MEASURES[key].higher_is, lambda f: f[key], MEASURES[key].form)
 
 
 def _trend(key: str) -> Feature:
-    return Feature(MEASURES[key].higher_is, lambda f: trend(f.accounts, f[key]))
+    return Feature(MEASURES[key].higher_is, lambda f: trend(f.accounts, f[key]), MEASURES[key].form)
 
 
 def _of_assets(higher_is: str, top: Callable[[Figures], Floats]) -> Feature:
@@ -44,6 +45,25 @@ def _quick_against_peak(f: Figures) -> Floats:
     window = f.accounts.window(f["current_assets"] - f["inventory"])
     peak = np.fmax.reduce(window)
     share: Floats = window[0] / np.where((peak > 0) & ~np.isnan(window[1]), peak, np.nan)
+    return share
+
+
+def _net_assets(f: Figures) -> Floats:
+    return f["total_assets"] - f["total_liabilities"]
+
+
+def _rise_in_net_assets(f: Figures) -> Floats:
+    return _net_assets(f) - f.accounts.before(_net_assets(f))
+
+
+def _net_assets_next_year(f: Figures) -> Floats:
+    rise = _rise_in_net_assets(f)
+    return _net_assets(f) + np.where(np.isnan(rise), f["net_income"], rise)
+
+
+def _share_lost(f: Figures) -> Floats:
+    loss = np.maximum(-f["net_income"], 0)
+    share: Floats = loss / np.where(loss > 0, loss + np.maximum(_net_assets(f), 0), 1)
     return share
 
 
@@ -62,16 +82,31 @@ FEATURES: dict[str, Feature] = {
     **{f"Trend in {spoken(MEASURES[key].name)}": _trend(key) for key in _TRENDS},
     "NOWC to assets": _of_assets("safer", lambda f: f["nowc"]),
     "Trend in NOWC to assets": _of_assets("safer", lambda f: trend(f.accounts, f["nowc"])),
-    "Falls in NOWC running": Feature("riskier", nowc_falls),
+    "Falls in NOWC running": Feature("riskier", nowc_falls, "days"),
     "Free cash flow to assets": _of_assets("safer", lambda f: f["free_cash_flow"]),
     "Working capital to assets": _of_assets("safer", lambda f: f["working_capital"]),
     "Retained earnings to assets": _of_assets("safer", lambda f: f["retained_earnings"]),
-    "Inventory to assets": _of_assets("riskier", lambda f: f["inventory"]),
+    "Liquid assets to assets": _of_assets("safer", _liquid),
+    "Share of net assets lost": Feature("riskier", _share_lost),
+    "Rise in net assets to assets": _of_assets("safer", _rise_in_net_assets),
+    "Net assets a year on to assets": _of_assets("safer", _net_assets_next_year),
+    "Opening long-term debt to assets": _of_assets(
+        "riskier", lambda f: f.last_year("long_term_debt")
+    ),
+    "Trend in current liabilities to assets": Feature(
+        "riskier", lambda f: trend(f.accounts, f.over(f["current_liabilities"], "total_assets"))
+    ),
+    "Receivables to liabilities": Feature(
+        "safer", lambda f: f.over(f["receivables"], "total_liabilities")
+    ),
+    "Net income to current assets": Feature(
+        "safer", lambda f: f.over(f["net_income"], "current_assets")
+    ),
     "Long-term liabilities to assets": _of_assets(
         "riskier", lambda f: f["total_liabilities"] - f["current_liabilities"]
     ),
     "Net assets plus net income to assets": _of_assets(
-        "safer", lambda f: f["total_assets"] - f["total_liabilities"] + f["net_income"]
+        "safer", lambda f: _net_assets(f) + f["net_income"]
     ),
     "Liquid assets plus EBITDA to current liabilities": Feature(
         "safer", lambda f: f.over(_liquid(f) + f["ebitda"], "current_liabilities")
@@ -84,8 +119,19 @@ FEATURES: dict[str, Feature] = {
         "safer", lambda f: f["return_on_assets"] - f.last_year("return_on_assets")
     ),
     "Quick assets to their four-year peak": Feature("safer", _quick_against_peak),
+    # These tell what kind of business it is. More of them is neither safer nor riskier in itself.
+    "Asset turnover": Feature("", lambda f: f["asset_turnover"], "times"),
+    "Inventory to assets": _of_assets("", lambda f: f["inventory"]),
+    "Receivables to assets": _of_assets("", lambda f: f["receivables"]),
+    "Current assets to assets": _of_assets("", lambda f: f["current_assets"]),
+    "Depreciation to assets": _of_assets("", lambda f: f["depreciation"]),
+    "Capital raised to assets": _of_assets("", lambda f: _rise_in_net_assets(f) - f["net_income"]),
 }
 _BY_KEY = {heading_key(name): feature for name, feature in FEATURES.items()}
+
+
+def feature_named(name: str) -> Feature:
+    return _BY_KEY[heading_key(name)]
 
 
 def feature_columns(figures: Figures, names: Iterable[str] = FEATURES) -> dict[str, Floats]:
@@ -95,7 +141,7 @@ def feature_columns(figures: Figures, names: Iterable[str] = FEATURES) -> dict[s
             f"This is not a company model: statements do not give {listed(unknown, most=3)}. "
             "Train one with creditcell company --target."
         )
-    return {name: _BY_KEY[heading_key(name)].formula(figures).round(_DECIMALS) for name in names}
+    return {name: feature_named(name).formula(figures).round(_DECIMALS) for name in names}
 
 
 def table_of_columns(columns: dict[str, Floats]) -> Table:

@@ -22,7 +22,7 @@ from creditcell.companies.frames import sheets_of
 from creditcell.companies.items import NEEDED
 from creditcell.companies.ratios import Figures
 from creditcell.companies.reading import read_accounts
-from creditcell.companies.training import settings_for
+from creditcell.companies.training import COMPANY, settings_for
 from creditcell.development import Quality
 from creditcell.model import Model
 from creditcell.results import Results
@@ -34,19 +34,36 @@ FIRST_YEAR, LAST_YEAR = 2003, 2011
 """The data records few of the failures before 2003: 37 in four years, against 351 in nine."""
 
 INPUTS = (
-    "Net assets plus net income to assets",
+    "Liabilities to assets",
     "Long-term liabilities to assets",
+    "Opening long-term debt to assets",
+    "Net assets plus net income to assets",
+    "Net assets a year on to assets",
+    "Share of net assets lost",
+    "Retained earnings to assets",
     "Current ratio",
     "Quick ratio",
-    "Inventory to assets",
+    "Liquid assets to assets",
     "Liquid assets plus EBITDA to current liabilities",
     "Liquid assets plus cash earnings to liabilities",
+    "Receivables to liabilities",
     "EBIT to liabilities",
     "Gross margin",
+    "Return on assets",
+    "Net income to current assets",
+    "Revenue growth",
     "Change in return on assets",
+    "Rise in net assets to assets",
     "Trend in EBIT to assets",
     "Trend in liabilities to assets",
+    "Trend in current liabilities to assets",
     "Quick assets to their four-year peak",
+    "Asset turnover",
+    "Inventory to assets",
+    "Receivables to assets",
+    "Current assets to assets",
+    "Depreciation to assets",
+    "Capital raised to assets",
 )
 REMARKS = (
     "Data: the American Companies Bankruptcy data set of Lombardo, Pellegrino and others, 2022 "
@@ -75,20 +92,28 @@ def needed_lines(accounts: Accounts) -> Accounts:
 
 
 def fit(accounts: Accounts) -> Model:
-    """Each year also counts for a little without its history, and without its optional lines.
+    """A tenth of the rows are repeated without their history, and another without optional lines.
 
-    A blank input so earns the points of an ordinary company, and says nothing about risk.
+    The model so learns to do without them, and a blank says nothing about risk.
     """
-    rows = accounts.sound & (accounts.year >= FIRST_YEAR) & (accounts.year <= LAST_YEAR)
-    views = (accounts, 0.8), (one_year(accounts), 0.1), (needed_lines(accounts), 0.1)
-    features = [feature_columns(Figures(view), INPUTS) for view, _ in views]
-    columns = {name: np.concatenate([one[name][rows] for one in features]) for name in INPUTS}
-    bad = accounts.others[TARGET].astype(float)[rows]
-    columns[TARGET] = np.tile(bad, len(views))
+    early = accounts.sound & (accounts.year >= FIRST_YEAR) & (accounts.year <= LAST_YEAR)
+    tenth = np.arange(len(accounts)) % 10
+    views = accounts, one_year(accounts), needed_lines(accounts)
+    rows = early, early & (tenth == 0), early & (tenth == 1)
+    bad = accounts.others[TARGET].astype(float)
+    parts = [
+        feature_columns(Figures(view), INPUTS) | {TARGET: bad, COMPANY: accounts.company * 1.0}
+        for view in views
+    ]
+    columns = {
+        name: np.concatenate([part[name][some] for part, some in zip(parts, rows)])
+        for name in parts[0]
+    }
     settings = settings_for(
         INPUTS,
         name=NAME,
-        weights=np.repeat([weight for _, weight in views], len(bad)),
+        kind="boosting",
+        borrower=COMPANY,
         folds=0,
         definition="filing for bankruptcy under Chapter 7 or Chapter 11",
         horizon="one year",
@@ -96,10 +121,10 @@ def fit(accounts: Accounts) -> Model:
     model = train_table(table_of_columns(columns), TARGET, settings)
     development = structs.replace(
         model.development,
-        rows=len(bad),
-        defaults=int(bad.sum()),
-        weighted=False,
+        rows=int(early.sum()),
+        defaults=int(bad[early].sum()),
         quality=quality(*later_years(model, accounts)),
+        left_out=(),
         remarks=REMARKS,
         settings=(),
     )
@@ -136,8 +161,9 @@ def report(model: Model, accounts: Accounts) -> str:
         lines.append(f"{name}: AUC {quality(pds, bad).auc:.4f}, mean PD {pds.mean():.3%}")
     pds, bad = later_years(model, accounts)
     bands = pd.cut(pds, [0, 0.001, 0.003, 0.01, 0.03, 0.1, 1])
-    table = pd.DataFrame({"expected": pds, "failed": bad, "rows": 1}).groupby(bands, observed=True)
-    return "\n".join([*lines, f"Failure rate {bad.mean():.3%}", table.sum().round(1).to_string()])
+    table = pd.DataFrame({"expected": pds, "failed": bad, "rows": 1, "PD": bands})
+    sums = table.groupby("PD", observed=True).sum()
+    return "\n".join([*lines, f"Failure rate {bad.mean():.3%}", sums.round(1).to_string()])
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def _from_frame(name: str, frame: "DataFrame") -> Sheet:
     labels = frame.index
     if labels.dtype.kind not in "iu" or labels.name or (len(labels) and labels.min() > 1900):
         frame = frame.reset_index(allow_duplicates=True)
-    headings = list(frame.columns)
+    headings: list[Any] = list(frame.columns)
     counted = headings == list(range(len(headings)))
     headings = ["" if counted or str(one).startswith("Unnamed: ") else one for one in headings]
     columns = [[heading, *cells.tolist()] for heading, (_, cells) in zip(headings, frame.items())]

@@ -264,7 +264,7 @@ def _settle_profits(lines: list[Line]) -> None:
 
 
 def _bridges(start: Line, steps: Sequence[Line], end: Line) -> bool:
-    """Whether some of the rows between two lines, added or taken off, lead from one to the other."""
+    """Whether some of the rows between two lines, added or taken off, join the two."""
     totals = np.array([start.amounts])
     for step in steps[:7]:
         amounts = np.where(np.isfinite(step.amounts), step.amounts, 0)

@@ -31,9 +31,11 @@ _NOT_A_YEAR = {
     "the last twelve months": r"\b(?:ltm|ttm|trailing|last (?:twelve|12) months)\b",
     "a forecast": r"\b(?:forecast\w*|fcst|budget\w*|bud|project(?:ed|ions?)|proj|plan(?:ned)?|est"
     r"|estimat\w+|pro ?forma|target|outlook)\b|(?:(?<=\d\d) ?\(?|^\(?)[efpb]\)?$",
-    "a quarter": r"\b(?:q[1-4]|[1-4]q)(?![a-z])|\b(?:quarter\w*|qtr|(?:three|3)[ -]months?|13 weeks)",
+    "a quarter": r"\b(?:q[1-4]|[1-4]q)(?![a-z])"
+    r"|\b(?:quarter\w*|qtr|(?:three|3)[ -]months?|13 weeks)",
     "part of a year": r"\b(?:h[12]|[12]h|[369]m)(?![a-z])|\b(?:ytd|interim|half|year to date|stub"
-    r"|(?:one|two|four|five|six|seven|eight|nine|ten|eleven|[1-9]|1[01])[ -]months?|(?:26|39) weeks)",
+    r"|(?:one|two|four|five|six|seven|eight|nine|ten|eleven|[1-9]|1[01])[ -]months?"
+    r"|(?:26|39) weeks)",
     "more than a year": r"\b(?:1[3-9]|2[0-4]|fifteen|eighteen)[ -]months?",
     "a comparison": r"%|\b(?:change|growth|variance|var|vs|yoy|cagr|common size|average)\b",
 }

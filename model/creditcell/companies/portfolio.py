@@ -108,7 +108,8 @@ def read_portfolio(
     company, year = np.divmod(keys, _YEARS)
     ids, names = list(companies), list(companies)
     ends = np.full(len(keys), np.nan)
-    blocks, facts, further = [], {}, {}
+    blocks, facts = [], {}
+    further: dict[str, Objects] = {}
     faults: dict[int, list[str]] = {}
     for rows in keyed:
         listing, at = rows.listing, keys.searchsorted(rows.keys)
@@ -122,7 +123,7 @@ def read_portfolio(
         for place, heading in enumerate(listing.headings):
             if key := "company" if place == listing.place(_NAME) else fact_named(heading):
                 facts[key] = _spread(rows.columns[place], source)
-        if others and (not further and rows is keyed[-1] or _has(listing, others)):
+        if others and ((not further and rows is keyed[-1]) or _has(listing, others)):
             places = find_columns(tuple(others), listing.headings)
             further = {name: _spread(rows.columns[p], source) for name, p in zip(others, places)}
     for number, name in zip(company.tolist(), facts.pop("company", ())):
@@ -149,7 +150,7 @@ def _has(listing: Listing, names: Sequence[str]) -> bool:
 
 
 def _spread(cells: Cells, source: Indices) -> Objects:
-    return np.append(np.array(cells, dtype=object), None).take(source)
+    return np.array([*cells, None], dtype=object).take(source)
 
 
 def _block(listing: Listing, table: Table, source: Indices) -> Block:

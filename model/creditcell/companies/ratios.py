@@ -8,6 +8,7 @@ import numpy as np
 
 from creditcell.arrays import Floats
 from creditcell.companies.accounts import Accounts
+from creditcell.companies.checks import amount
 from creditcell.companies.items import ITEMS, spoken
 from creditcell.wording import listed
 
@@ -18,12 +19,22 @@ DAYS = 365
 
 
 def nowc(cash: T, receivables: T, inventory: T, payables: T, accrued: T) -> T:
-    """Net operating working capital.
+    """Net operating working capital. Liabilities are taken off whichever sign they have.
 
-    >>> nowc(100_000, 20_000, 500_000, 300_000, 100_000)
+    >>> nowc(100_000, 20_000, 500_000, 300_000, -100_000)
     220000
     """
-    return cash + receivables + inventory - payables - accrued
+    return cash + receivables + inventory - abs(payables) - abs(accrued)
+
+
+def shown(value: float, form: Form) -> str:
+    """
+    >>> shown(0.1786, "share"), shown(2.05875, "times"), shown(220000, "amount")
+    ('17.9%', '2.06', '220,000')
+    """
+    if form == "amount":
+        return amount(value)
+    return format(value, {"share": "z,.1%", "times": "z,.2f", "days": "z,.0f"}[form])
 
 
 class Figures:
@@ -106,6 +117,7 @@ def _free_cash_flow(f: Figures) -> Floats:
     return after_tax + f["depreciation"] - f["capital_spending"] - (f["nowc"] - f.last_year("nowc"))
 
 
+_NOWC_ITEMS = ("cash", "receivables", "inventory", "payables", "accrued")
 _NAMES = {
     "nowc": "NOWC",
     "operating_liabilities": "Operating liabilities",
@@ -121,7 +133,7 @@ GROUPS: Mapping[str, Mapping[str, Measure]] = {
         ),
         "nowc": Measure(
             "NOWC", "amount", "safer", "Cash + receivables + inventory - operating liabilities",
-            lambda f: nowc(f["cash"], f["receivables"], f["inventory"], f["payables"], f["accrued"]),
+            lambda f: nowc(*(f[key] for key in _NOWC_ITEMS)),
         ),
         "nowc_cover": _ratio("NOWC cover", "times", "safer", "nowc", "operating_liabilities"),
         "working_capital": Measure(
@@ -210,6 +222,10 @@ GROUPS: Mapping[str, Mapping[str, Measure]] = {
     },
 }  # fmt: skip
 MEASURES = {key: measure for group in GROUPS.values() for key, measure in group.items()}
+ALTMAN_TERMS = (
+    "X1 is net working capital, X2 retained earnings, X3 EBIT and X5 revenue, each over total "
+    "assets. X4 is equity over total liabilities."
+)
 _ZONES = {"z": (1.81, 2.99), "z_private": (1.23, 2.90), "z_general": (1.10, 2.60)}
 
 

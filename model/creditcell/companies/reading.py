@@ -32,6 +32,10 @@ _NOTHING = (
 )
 
 
+class NoStatementsError(CreditcellError):
+    """Nothing in the source looks like a company's accounts."""
+
+
 def read_accounts(
     sheets: Sequence[Sheet],
     as_of: dt.date | None = None,
@@ -60,7 +64,9 @@ def read_accounts(
     ends = _year_ends(reading, choice, stated.get("year_end"))
     kept, remarks = _years_to_keep(reading, choice, ends, as_of, last_year)
     if not kept.any():
-        raise CreditcellError(" ".join([_NOTHING, *remarks, *reading.remarks]))
+        if remarks:
+            raise CreditcellError(" ".join(["There is no whole, past year to rate.", *remarks]))
+        raise NoStatementsError(" ".join([_NOTHING, *reading.remarks]))
     faults: dict[int, list[str]] = {}
     places = np.cumsum(kept) - 1
     for row, fault in _faults(reading, choice, done, read):
@@ -127,7 +133,7 @@ def _allow_for_accruals(choice: Choice, read: dict[str, Floats]) -> None:
 
 
 def _year_ends(reading: Reading, choice: Choice, month: int | None) -> Floats:
-    """A year with no date ends in the month that the user or the other years give, else December."""
+    """A year with no date ends in the month that the user gives, or else in December."""
     if reading.ends is not None:
         ends = reading.ends.copy()
     else:

@@ -34,7 +34,7 @@ class Rule:
 _MAJOR = "USD, $, EUR, GBP, CHF, CAD, AUD, NZD, SGD"
 _OUTLOOK = (("positive", -1), ("stable", 0), ("neutral", 0), ("negative", 1))
 _ADVISORY = "Below this, the status is Credit Advisory."
-_NOTCHES = "Notches down the scale; a negative number moves up."
+_NOTCHES = "Notches down the letter scale; a negative number moves up."
 
 RULES = {
     "employees": Rule("Fewest employees", "none", "threshold", _ADVISORY, ((None, 5),)),
@@ -81,7 +81,7 @@ RULES = {
     "sector_outlook": Rule("Sector outlook", "answer", "notches", "", _OUTLOOK),
     "economic_outlook": Rule("Economic outlook", "answer", "notches", "", _OUTLOOK),
     "most_up": Rule(
-        "Most notches up", "none", "threshold", "From all favourable answers together.", ((None, 1),)
+        "Most notches up", "none", "threshold", "From all good answers together.", ((None, 1),)
     ),
     "limit_net_worth": Rule(
         "Limit: share of tangible net worth", "none", "share",
@@ -91,10 +91,12 @@ RULES = {
     "limit_revenue": Rule("Limit: share of revenue", "none", "share", "", ((None, 0.02),)),
     "limit_by_pd": Rule(
         "Limit: share granted at a PD up to", "number", "share",
-        "By the final PD. Beyond the last case there is no limit.",
+        "By the final PD. Beyond the last case the limit is nil.",
         ((0.003, 1.0), (0.014, 0.75), (0.045, 0.5), (0.09, 0.25)),
     ),
-    "limit_advisory": Rule("Limit: share granted under advisory", "none", "share", "", ((None, 0.5),)),
+    "limit_advisory": Rule(
+        "Limit: share granted under advisory", "none", "share", "", ((None, 0.5),)
+    ),
 }  # fmt: skip
 _BY_NAME = {heading_key(rule.name): key for key, rule in RULES.items()}
 
@@ -122,7 +124,7 @@ class Rules:
 
 def _each_case(key: str, case: Any) -> Iterable[Any]:
     if RULES[key].case == "currencies":
-        return case.upper().replace(",", " ").replace(";", " ").split()
+        return str(case).upper().replace(",", " ").replace(";", " ").split()
     return [case]
 
 

@@ -16,7 +16,7 @@ from creditcell.companies.outline import settle_meanings
 from creditcell.companies.titles import company_named, context_of, scope_of
 from creditcell.companies.units import Unit, unit_in
 from creditcell.companies.vocabulary import meaning_of, section_of, words_of
-from creditcell.errors import CreditcellError
+from creditcell.errors import AmbiguousError
 from creditcell.values.cells import AMBIGUOUS, is_blank
 from creditcell.values.conventions import Conventions
 from creditcell.values.dates import read_date
@@ -142,18 +142,20 @@ class _Reader:
         label = " ".join(cells[place].split()) if labelled else ""
         where = sheet.address(row, place)
         filled = {year: at for year, column in taken.items() if (at := _filled(cells, column))}
-        if not filled or all(is_text(cells[at]) for at in filled.values()):
-            if not (filled and meaning_of(label) and not section_of(label)):
-                return self._heading(label, where) if label else None
         meaning = meaning_of(label)
+        wordy = all(is_text(cells[at]) for at in filled.values())
+        if wordy and not (filled and meaning and not section_of(label)):
+            return self._heading(label, where) if label else None
         amounts = np.full(len(self.years), np.nan)
         for year, at in filled.items():
             amounts[year] = self._amount(cells, at, nil=not meaning or meaning.item not in NEEDED)
             if amounts[year] == AMBIGUOUS and meaning:
-                raise CreditcellError(
-                    f"{quoted(cells[at])} in {sheet.address(row, at)} is ambiguous: nothing shows "
-                    "whether its mark is a decimal or a thousands separator. Say which with "
-                    "--decimal . or --decimal , (decimal= in Python)."
+                doubt = f"{quoted(cells[at])} in {sheet.address(row, at)}"
+                raise AmbiguousError(
+                    f"{doubt} is ambiguous: nothing shows whether its mark is a decimal or a "
+                    "thousands separator. Say which with --decimal . or --decimal , (decimal= in "
+                    "Python).",
+                    cell=doubt,
                 )
         amounts[amounts == AMBIGUOUS] = np.inf
         if any("%" in str(cells[at]) for at in filled.values()):
@@ -204,9 +206,11 @@ def _under(before: Block, header: Header, taken: dict[int, Column], sheet: Sheet
 def _retitled(block: Block, title: str) -> Block | None:
     """The block that a title opens, if it opens one."""
     context = context_of(title)
-    if context is None or (meaning_of(title) and "statement" not in words_of(title)):
-        if words_of(title) not in ("income loss account", "pl account") or block.lines:
-            return None
+    a_line = meaning_of(title) and "statement" not in words_of(title)
+    # "Profit and loss account" is a title at the top, and further down a reserve.
+    opens = words_of(title) in ("income loss account", "pl account") and not block.lines
+    if (context is None or a_line) and not opens:
+        return None
     if context == block.context and block.titled and scope_of(title) in (None, block.scope):
         return None
     unit = unit_in([title]).otherwise(block.unit)

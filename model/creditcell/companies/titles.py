@@ -8,8 +8,9 @@ from creditcell.companies.lines import Context
 from creditcell.companies.periods import what_else
 
 _ANALYSIS = re.compile(
-    r"\b(?:ratios|^ratio$|ratio analysis|altman|z.?scores?|du ?pont|common.?size|valuation|dcf|kpis?|dashboard|charts?"
-    r"|segments?|(?:vertical|horizontal|trend) analysis|changes in (?:\S+ )?equity"
+    r"\b(?:ratios|^ratio$|ratio analysis|altman|z.?scores?|du ?pont|common.?size"
+    r"|valuation|dcf|kpis?|dashboard|charts?|credit memo|segments?"
+    r"|(?:vertical|horizontal|trend) analysis|changes in (?:\S+ )?equity"
     r"|statements? of (?:stock|share)holders)\b"
 )
 _STATEMENTS: dict[Context, re.Pattern[str]] = {

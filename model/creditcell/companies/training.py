@@ -40,7 +40,9 @@ def settings_for(names: Iterable[str], **settings: Any) -> Settings:
     given = settings_of(settings)
     used = [name for name in names if name not in as_list(given.exclude)]
     steered = used if given.kind in kinds_for(True) else []
-    directions: Mapping[str, Any] = {name: FEATURES[name].higher_is for name in steered}
+    directions: Mapping[str, Any] = {
+        name: FEATURES[name].higher_is for name in steered if FEATURES[name].higher_is
+    }
     return replace(
         given,
         allow=[*used, *as_list(given.allow)],

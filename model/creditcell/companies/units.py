@@ -37,7 +37,8 @@ _CURRENCY = "|".join([*_CURRENCY_WORDS.values(), *_CODES.lower().split()])
 _SCALE = "|".join(_SCALE_WORDS.values())
 _LETTERS = {"k": "thousands", "t": "thousands", "m": "millions", "b": "billions"}
 _LETTERED = re.compile(
-    rf"(?<![a-z])(?:(?:{_CURRENCY}) ?'?([kmb])|([ktm]) ?(?:[€£$]|{_CODES.lower().replace(' ', '|')}))"
+    rf"(?<![a-z])(?:(?:{_CURRENCY}) ?'?([kmb])"
+    rf"|([ktm]) ?(?:[€£$]|{_CODES.lower().replace(' ', '|')}))"
     r"(?![a-z])"
 )
 _FRAME = re.compile(
@@ -92,7 +93,8 @@ def _stated(phrase: str) -> Unit:
     """A phrase states a unit if it says "in" that unit, or says nothing else."""
     if re.search(r"\b(?:shares?|eps)\b(?! (?:data|amounts))", phrase.partition(" in ")[0]):
         return Unit()
-    if lead := re.search(rf"\bin (?=(?:{_SCALE}|{_CURRENCY})(?![a-ln-z]))", phrase):
+    before = rf"(?:(?<![a-z])(?:{_CURRENCY})[ ,]*)?"
+    if lead := re.search(rf"{before}\bin (?=(?:{_SCALE}|{_CURRENCY})(?![a-ln-z]))", phrase):
         phrase = phrase[lead.start() :]
     scale = _first(_SCALE_WORDS, phrase, r"(?<![a-z\d])(?<!\d[,.'])(?:%s)(?![a-z\d])")
     currency = _first(

@@ -206,8 +206,8 @@ _PARTS: dict[str, str] = {
     "intangibles": r"goodwill|(?:other |acquired |identifiable |purchased |net )*intangible"
     r"(?: fixed)?(?: asset)?(?: under development| other than goodwill| excluding goodwill)?"
     r"|trademark|patent|brand",
-    "payables": r"(?:trade payable )?(?:total )?(?:outstanding )?due (?:to )?(?:creditor other than "
-    r")?(?:micro|msme|other)[\w ]*",
+    "payables": r"(?:trade payable )?(?:total )?(?:outstanding )?due (?:to )?"
+    r"(?:creditor other than )?(?:micro|msme|other)[\w ]*",
     "accrued": r"(?:other )?(?:accrued (?!income$|revenue|interest receivable|.*asset)[\w ]+"
     r"|accrual(?: deferred income| other (?:payable|creditor|liability))?)"
     r"|(?:outstanding expense|expense payable|(?:wage|salary|salary wage) payable)",
@@ -221,8 +221,8 @@ _PARTS: dict[str, str] = {
     "debt": rf"{_DEBT}|{_LEASE}",
     "share_capital": r"(?:called up |issued |paid up |equity |ordinary |preference )*share capital"
     r"|(?:equity|issued|paid up) capital|(?:share|security) premium(?: account)?",
-    "minority_interests": r"(?:total )?(?:redeemable )?(?:non controlling|minority) (?:interest|int)"
-    r"(?: in [\w ]+)?|(?:total )?(?:temporary|mezzanine) equity"
+    "minority_interests": r"(?:total )?(?:redeemable )?(?:non controlling|minority) "
+    r"(?:interest|int)(?: in [\w ]+)?|(?:total )?(?:temporary|mezzanine) equity"
     r"|redeemable (?:convertible )?preferred (?:stock|share)",
     "cost_of_sales": r"cost (?:raw )?material(?: component)? consumed|purchase (?:stock in trade"
     r"|traded good)|(?:change|increase decrease|decrease increase) in inventory (?:finished|work"
