@@ -33,7 +33,11 @@ _CURRENCY_WORDS = {
     "CNY": r"rmb",
     "$": r"\$|dollars?",
 }
-_CURRENCY = "|".join([*_CURRENCY_WORDS.values(), *_CODES.lower().split()])
+_CURRENCIES = {code: code.lower() for code in _CODES.split()} | {
+    code: f"{words}|{code.lower()}" if code != "$" else words
+    for code, words in _CURRENCY_WORDS.items()
+}
+_CURRENCY = "|".join(_CURRENCIES.values())
 _SCALE = "|".join(_SCALE_WORDS.values())
 _LETTERS = {"k": "thousands", "t": "thousands", "m": "millions", "b": "billions"}
 _LETTERED = re.compile(
@@ -98,7 +102,7 @@ def _stated(phrase: str) -> Unit:
         phrase = phrase[lead.start() :]
     scale = _first(_SCALE_WORDS, phrase, r"(?<![a-z\d])(?<!\d[,.'])(?:%s)(?![a-z\d])")
     currency = _first(
-        {**{code: code.lower() for code in _CODES.split()}, **_CURRENCY_WORDS},
+        _CURRENCIES,
         phrase,
         r"(?<![a-z])[ktm]?(?:%s)(?=(?:[kmb]|mn|mm|bn)?(?![a-z]))",
     )
