@@ -22,6 +22,7 @@ def run(options: Namespace) -> int:
     monitoring = monitor_table(
         table,
         model,
+        weights=options.weights,
         scale=scale,
         previous=options.previous,
         period=options.period,

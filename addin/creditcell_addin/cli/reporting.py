@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from creditcell import CreditcellError
 from creditcell_addin.cli import DONE, SOME_UNSCORED
 from creditcell_addin.cli import options as shared
 
@@ -21,6 +22,11 @@ def configure(parser: ArgumentParser) -> None:
         "-o", "--output", type=Path, metavar="REPORT.xlsx", help="default: a new file beside DATA"
     )
     shared.add_scale(parser)
+    parser.add_argument(
+        "--weights",
+        metavar="COLUMN",
+        help="how many loans each row stands for; default: training's column, if it is there",
+    )
     parser.add_argument("--period", metavar="COLUMN", help="also report by these dates or periods")
     parser.add_argument(
         "--protected",
@@ -34,12 +40,15 @@ def configure(parser: ArgumentParser) -> None:
 def report_path(options: Namespace, label: str) -> Path:
     from creditcell_addin.reports import check_report_path
 
-    return check_report_path(shared.destination(options, label, ".xlsx"))
+    path = check_report_path(shared.destination(options, label, ".xlsx"))
+    if options.scale and options.scale.resolve() == path.resolve():
+        raise CreditcellError(f"{path} is the rating scale: choose another output file.")
+    return path
 
 
 def read(options: Namespace, outcomes: bool = False) -> tuple["Model", "Table", "RatingScale"]:
     """With `outcomes`, the table is the one that has the outcome column too."""
-    from creditcell import CreditcellError, load
+    from creditcell import load
     from creditcell_addin.files.opening import is_workbook, open_book
     from creditcell_addin.lending.policy import choose_scale
     from creditcell_addin.lending.workbook_model import workbook_model

@@ -15,7 +15,6 @@ def configure(parser: ArgumentParser) -> None:
         group.add_argument(
             f"--{side}", action="append", metavar="VALUE", help=f"an outcome that is {side}"
         )
-    group.add_argument("--weights", metavar="COLUMN", help="how many loans each row stands for")
     parser.add_argument(
         "--segment",
         action="append",

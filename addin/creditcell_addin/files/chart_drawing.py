@@ -64,7 +64,7 @@ def _axis(axis: Axis) -> dict[str, Any]:
     options = {
         "name": _text(axis.title) or None,
         "name_font": _FONT,
-        "num_font": _FONT,
+        "num_font": _FONT | ({"rotation": -45} if axis.slanted else {}),
         "num_format": axis.number_format,
         "min": axis.low,
         "max": axis.high,

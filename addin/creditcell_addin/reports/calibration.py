@@ -123,7 +123,8 @@ def grades_sheet(report: Report, performance: Performance) -> None:
     statistic, p = groups.chi_square
     sheet.section(
         "Each grade in use",
-        "A small p means that the grade's PD is too low. Over all grades, chi-square is "
+        "A small p means that the grade's PD is too low. Jeffreys' p can be small in a tiny grade "
+        "with no default at all, so the lights go by the binomial. Over all grades, chi-square is "
         f"{statistic:,.1f} on {used.sum()} degrees of freedom, {chance(p)}."
         + _SAMPLE_LEVEL
         * bool(performance.shift),
@@ -138,7 +139,7 @@ def grades_sheet(report: Report, performance: Performance) -> None:
         Column("Binomial p", groups.binomial[used], P_VALUE, total=total.binomial[0]),
         lights(
             [light for light, kept in zip(level_lights(groups), used) if kept],
-            *level_lights(total),
+            level_lights(total)[0],
         ),
     )
     sheet.charts(*grade_plots(sheet, groups, (labels, shares, pds, rates)), room=room)
@@ -182,7 +183,7 @@ def breakdown_sheet(report: Report, name: str, breakdowns: Sequence[Breakdown]) 
             Column(name.removesuffix("s"), one.grouping.labels, span=3, total="All"),
             *_counts(groups),
             Column("Jeffreys p", groups.jeffreys, P_VALUE, total=whole.total.jeffreys[0]),
-            lights(one.lights, *level_lights(whole.total)),
+            lights(one.lights, level_lights(whole.total)[0]),
             *(
                 Column(heading, values[:-1], INDEX, total=values[-1])
                 for heading, values in zip(("AUC", "95% from", "to"), zip(*aucs))

@@ -7,6 +7,7 @@ import numpy as np
 
 from creditcell.describe import facts
 from creditcell.errors import CreditcellError
+from creditcell.validation.fairness import Fairness
 from creditcell.validation.findings import Assessment
 from creditcell.validation.monitor import Monitoring
 from creditcell.validation.performance import Performance
@@ -44,8 +45,11 @@ def _report(sample: Sample, source: str) -> Report:
     return Report("  ·  ".join(filter(None, parts)), sample.words)
 
 
-def _facts(sample: Sample, *first: tuple[str, str]) -> list[tuple[str, str]]:
-    lines = [*first, *(line for line in facts(sample.model) if line[0] != "Points")]
+def _facts(sample: Sample, fairness: Fairness, *first: tuple[str, str]) -> list[tuple[str, str]]:
+    lines = list(first)
+    if sample.weighted_by:
+        lines.append(("Weights", f"each row counts as often as {quoted(sample.weighted_by)} says"))
+    lines += [line for line in facts(sample.model) if line[0] != "Points"]
     scale = sample.results.scale
     if not sample.is_response:
         whose = "the model's own" if scale == sample.model.scale else "not the model's own"
@@ -53,6 +57,8 @@ def _facts(sample: Sample, *first: tuple[str, str]) -> list[tuple[str, str]]:
         lines.append(
             ("Rating scale", f"{counted(len(scale.grades), 'grade')} with {kind}, {whose}")
         )
+    if not fairness.attributes:
+        lines.append(("Fairness", "not assessed: the data hold no protected column"))
     return lines
 
 
@@ -92,7 +98,7 @@ def _development(study: "Study", source: str) -> list[Page]:
         study,
         [*_outcome_tiles(performance), Tile("KS", performance.ranking.ks, "0.000")],
         [ranking.roc_plot(report, performance.ranking), making.strength_plot(report, study.inputs)],
-        _facts(sample),
+        _facts(sample, study.fairness),
     )
     making.data_sheet(report, model, source)
     making.inputs_sheet(report, study.inputs)
@@ -115,9 +121,7 @@ def _validation(validation: Validation, source: str) -> list[Page]:
         if performance.ranking
         else drift.score_plot(report, moved)
     )
-    outcomes = (
-        f"{counted(int(sample.wanted.sum()), 'row')} with an outcome in {quoted(validation.target)}"
-    )
+    outcomes = f"{counted(int(sample.wanted.sum()), 'row')} with an outcome {validation.outcome}"
     if unknown := int((~sample.wanted).sum()):
         outcomes += f"; {unknown:,} without one left out"
     fill_summary(
@@ -125,7 +129,7 @@ def _validation(validation: Validation, source: str) -> list[Page]:
         validation,
         [*_outcome_tiles(performance), Tile("Score PSI", moved.score.psi, "0.000")],
         [first, calibration.calibration_plot(report, performance)],
-        _facts(sample, ("Validated on", outcomes)),
+        _facts(sample, validation.fairness, ("Validated on", outcomes)),
     )
     _outcome_sheets(report, sample, performance, "")
     calibration.breakdown_sheet(report, "Periods", [periods] if periods else [])
@@ -143,8 +147,8 @@ def _monitoring(monitoring: Monitoring, source: str) -> list[Page]:
     sample, moved = monitoring.sample, monitoring.drift
     report = _report(sample, source)
     tiles = [
-        Tile("Borrowers", len(sample.pds), "#,##0"),
-        Tile("Mean PD", float(np.mean(sample.pds)), "0.00%"),
+        Tile("Borrowers", float(sample.weights.sum()), "#,##0"),
+        Tile("Mean PD", float(np.average(sample.pds, weights=sample.weights)), "0.00%"),
         Tile("Mean PD in development", moved.mean_pd_before, "0.00%"),
         Tile("Score PSI", moved.score.psi, "0.000"),
         Tile("Highest input PSI", max(one.shift.psi for one in moved.inputs), "0.000"),
@@ -155,7 +159,7 @@ def _monitoring(monitoring: Monitoring, source: str) -> list[Page]:
         monitoring,
         tiles,
         [drift.score_plot(report, moved), drift.inputs_plot(report, moved)],
-        _facts(sample),
+        _facts(sample, monitoring.fairness),
     )
     drift.stability_sheet(report, moved, monitoring.periods)
     drift.input_drift_sheet(report, moved)

@@ -9,7 +9,17 @@ from creditcell.validation.findings import chance
 from creditcell.validation.groupings import Grouping
 from creditcell.validation.migration import in_use
 from creditcell.validation.stability import Shift, concentration, concentration_p
-from creditcell_addin.reports.layout import INDEX, Column, Plot, Report, Sheet, lights, short
+from creditcell.wording import listed, quoted
+from creditcell_addin.reports.layout import (
+    INDEX,
+    Column,
+    Plot,
+    Report,
+    Sheet,
+    lights,
+    percent_format,
+    short,
+)
 from creditcell_addin.sheets import styles
 from creditcell_addin.sheets.charts import Axis, Series
 
@@ -101,15 +111,19 @@ def _by_period(sheet: Sheet, drift: Drift, periods: Grouping) -> None:
         Column("Borrowers", [shift.now.sum() for shift in shifts], styles.WHOLE, 2),
         Column("Mean PD", pds, styles.PD, 2),
         Column("PSI", [shift.psi for shift in shifts], INDEX, 2),
-        Column("Limit of chance", [shift.limit() for shift in shifts], INDEX, 2),
+        Column("Chance limit", [shift.limit() for shift in shifts], INDEX, 2),
         lights([psi_light(shift, len(shifts)) for shift in shifts]),
     )
     sheet.charts(
         *(
             Plot(name, [Series(name, labels, area, colour=styles.BLUE)], Axis(periods.name), y)
             for name, area, y in (
-                ("PSI against development", psis, Axis("PSI", "0.000", 0)),
-                (sheet.words("Mean PD"), means, Axis(sheet.words("Mean PD"), "0.0%", 0)),
+                ("PSI against development", psis, Axis("PSI", low=0)),
+                (
+                    sheet.words("Mean PD"),
+                    means,
+                    Axis(sheet.words("Mean PD"), percent_format(float(max(pds))), 0),
+                ),
             )
         ),
         room=room,
@@ -121,26 +135,30 @@ def input_drift_sheet(report: Report, drift: Drift) -> None:
     inputs = drift.inputs
     sheet.section(
         "All inputs, most shifted first",
-        "Unseen values are new categories and numbers beyond the model's range. A row with an "
+        "Chance alone keeps a PSI under its chance limit nineteen times in twenty. Unseen values "
+        "are new categories and numbers beyond the model's range. A row with an "
         "unreadable cell gets no PD.",
     )
     sheet.table(
         Column("Input", [one.name for one in inputs], span=3),
         Column("PSI", [one.shift.psi for one in inputs], INDEX.but(bold=True)),
-        Column("Limit of chance", [one.shift.limit() for one in inputs], INDEX),
-        lights([one.light for one in inputs]),
+        Column("Chance limit", [one.shift.limit() for one in inputs], INDEX),
+        lights([one.light for one in inputs], heading="Stability"),
         Column("Blank then", [one.blanks[0] for one in inputs], styles.PERCENT),
         Column("Blank now", [one.blanks[1] for one in inputs], styles.PERCENT),
         Column("Unseen then", [one.unseen[0] for one in inputs], styles.PERCENT),
         Column("Unseen now", [one.unseen[1] for one in inputs], styles.PERCENT),
-        Column("Cannot be read", [one.unreadable for one in inputs], styles.PERCENT),
-        lights([one.values_light for one in inputs]),
+        Column("Unreadable", [one.unreadable for one in inputs], styles.PERCENT),
+        lights([one.values_light for one in inputs], heading="Quality"),
     )
     for one in inputs[:MOST_IN_DETAIL]:
         used = one.shift.before + one.shift.now > 0
         shift = Shift(one.shift.before[used], one.shift.now[used])
         labels = [label for label, kept in zip(one.labels, used) if kept]
         sheet.section("", name=one.name)
+        if one.new_categories:
+            new = listed(map(quoted, one.new_categories))
+            sheet.paragraph(f"The commonest values that training never saw: {new}.", styles.REMARK)
         plot = _shift_plot(report, f"PSI {shift.psi:.3f}", one.name, labels, shift)
         sheet.charts(plot, room=sheet.reserve(11))
         sheet.keep_with_next()

@@ -80,7 +80,7 @@ def bins_page(model: Model, settings: Settings) -> list[Page]:
     width = _FIRST_VALUE + _ROOM
     page.put_across(2, 0, width - 3, _HELP, styles.REMARK.but(valign="top"))
     headings = [*_HEADINGS, *[None] * (_ROOM - 1)]
-    page.put_row(4, 0, headings, styles.HEADING.but(align="left", indent=1))
+    page.put_row(4, 0, headings, styles.HEADING.but(align="left", indent=1, wrap=False))
     entry = styles.ENTRY.but(align="center", size=10)
     page.widths = {0: 14, 1: 16, 2: 12, 3: 0} | dict.fromkeys(range(_FIRST_VALUE, width), 11)
     for row, line in enumerate(lines, 5):

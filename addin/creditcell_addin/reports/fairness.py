@@ -30,7 +30,7 @@ def _attribute(sheet: Sheet, one: Attribute) -> None:
     outcomes = [
         Column("Default rate", groups.rate, styles.PD),
         Column("Predicted over actual", one.overstated, styles.RATIO, 2),
-        lights(one.calibration_lights),
+        lights(one.calibration_lights, heading="Calibration"),
     ]
     wide = 1 if one.has_outcomes else 2
     sheet.table(
@@ -38,7 +38,7 @@ def _attribute(sheet: Sheet, one: Attribute) -> None:
         Column("Borrowers", groups.rows, styles.WHOLE, wide),
         Column("Approval rate", one.approval_rate, styles.PERCENT, wide),
         Column("Ratio", one.approval_ratio, styles.PERCENT.but(bold=True), wide),
-        lights(one.approval_lights),
+        lights(one.approval_lights, heading="Approval"),
         Column("Mean PD", groups.pd, styles.PD, wide),
         *outcomes * one.has_outcomes,
     )

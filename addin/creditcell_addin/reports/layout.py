@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -167,7 +167,14 @@ class Sheet:
         width = COLUMNS // len(plots)
         for left, plot in zip(range(0, COLUMNS, width), plots):
             area = room._replace(left=left, right=left + width - 1)
-            axes = plot.x, plot.y, plot.second_y, plot.scatter, plot.sideways
+            crowded = not plot.scatter and len(plot.series[0].x.rows) > 2 * width
+            axes = (
+                replace(plot.x, slanted=crowded),
+                plot.y,
+                plot.second_y,
+                plot.scatter,
+                plot.sideways,
+            )
             self.page.charts.append(Chart(plot.title, area, tuple(plot.series), *axes))
 
     def _start_block(self) -> None:
@@ -206,8 +213,8 @@ def _plain(values: Iterable[Any]) -> list[Any]:
     return [None if isinstance(one, float) and not math.isfinite(one) else one for one in plain]
 
 
-def lights(values: Sequence[Light], total: Light | None = None) -> Column:
-    return Column("Light", values, styles.TEXT.but(align="center", indent=0), total=total)
+def lights(values: Sequence[Light], total: Light | None = None, heading: str = "Light") -> Column:
+    return Column(heading, values, styles.TEXT.but(align="center", indent=0), total=total)
 
 
 def percent_format(largest: float) -> str:

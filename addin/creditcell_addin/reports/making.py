@@ -1,6 +1,8 @@
 """The sheets on how a model was made: its data, inputs, workings and settings."""
 
 import re
+from dataclasses import replace
+from itertools import pairwise
 
 from creditcell.describe import CAUSES, left_out
 from creditcell.listings import Listing, leaderboard, tables
@@ -22,6 +24,7 @@ from creditcell_addin.reports.layout import (
 from creditcell_addin.sheets import styles
 from creditcell_addin.sheets.charts import Axis
 
+_ROWS_A_PAGE = 46
 _STRENGTHS = ((0.5, "very strong"), (0.3, "strong"), (0.1, "medium"), (0.02, "weak"), (0, "slight"))
 
 
@@ -147,7 +150,19 @@ def model_sheet(report: Report, model: Model) -> None:
     for listing in (leaderboard(model), *tables(model)):
         if listing.rows:
             sheet.section("", name=listing.title)
-            sheet.table(*_columns(listing))
+            columns = _columns(listing)
+            for part in _parts(listing):
+                sheet.table(*(replace(one, values=one.values[part]) for one in columns))
+
+
+def _parts(listing: Listing) -> list[slice]:
+    """Runs of rows that fit a printed page under their own headings, and split no input."""
+    rows, starts = listing.rows, [0]
+    bounds = [n for n in range(1, len(rows)) if not listing.grouped or rows[n][0] != rows[n - 1][0]]
+    for start, end in pairwise([*bounds, len(rows)]):
+        if end - starts[-1] > _ROWS_A_PAGE:
+            starts.append(start)
+    return [slice(*ends) for ends in pairwise([*starts, len(rows)])]
 
 
 def _columns(listing: Listing) -> list[Column]:

@@ -25,7 +25,7 @@ _RULES = {
     "Challenger": ("Its AUC is 0.01 above the model's (DeLong)", "0.05 above"),
     "Score stability": ("PSI of 0.10", "PSI of 0.25"),
     "Input stability": ("PSI of 0.10 for any input", "PSI of 0.25"),
-    "Blanks and unseen": ("Either share rises by 5 points for any input", "By 15 points"),
+    "Data quality": ("Blank or unseen values rise by 5% of the rows in any input", "By 15%"),
     "Concentration": ("The ECB's test rejects at 5%", ""),
     "Migration": ("Falls and rises differ by 15% of the borrowers", "By 35%"),
     "Coverage": ("Over 2% of the rows cannot be scored", "Over 10%"),
@@ -42,8 +42,9 @@ def method_sheet(report: Report, assessment: Assessment) -> None:
         f"Where a check rests on a statistical test, amber also needs p under {AMBER_P} and red p "
         f"under {RED_P}, after allowing for the number of grades, groups or inputs tested. The "
         "sizes are this report's conventions, not regulation. The tests take defaults as "
-        "independent, so a bad year can fail a sound model. A dash means that the data allow no "
-        "judgement. Fairness has lights of its own, which do not set the overall one.",
+        "independent, so a hard year can fail a sound model. A dash means that the data allow no "
+        "judgement, and a report that cannot judge the essentials is grey, not green. Fairness "
+        "has lights of its own, which do not set the overall one.",
     )
     checks = {check.rstrip(" 0123456789") for check in assessment.lights}
     shown = [[words(x) for x in (c, *rule)] for c, rule in _RULES.items() if words(c) in checks]

@@ -22,7 +22,7 @@ _ASSUMPTIONS = (
     ("Cost of funds", "0.0%"),
     ("Margin over funds", "0.0%"),
     ("Running cost", "0.0%"),
-    ("Cost an application", _MONEY),
+    ("Cost per application", _MONEY),
 )
 """In the order of the fields of `Economics`."""
 
@@ -91,7 +91,7 @@ def _cut_offs(
         Column("Bad rate", approved.rate, styles.PD),
         Column("Mean PD", approved.pd, styles.PD),
         Column("Expected loss", losses, money, 2),
-        Column("Profit an application", each, money),
+        Column("Profit per application", each, money),
         Column("Profit", gains, money, 2),
     )
     whole = Area(profit.top, 0, profit.bottom, COLUMNS - 1)

@@ -25,6 +25,8 @@ class Axis:
     low: float | None = None
     high: float | None = None
     logarithmic: bool = False
+    slanted: bool = False
+    """Whether its labels lean, so that many fit. Files only."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from creditcell.values.cells import UNREADABLE
 _SCORE_BANDS = 100
 _INPUT_BANDS = 10
 _MOST_CATEGORIES = 15
-_MARKS = 64
+_MARKS = 256
 _FEWEST_MARKS = 3
 _OVERFIT = 0.03
 

@@ -1,6 +1,7 @@
 """The model against another model, or against a score that the data already hold."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,13 +9,14 @@ from creditcell.arrays import Floats
 from creditcell.errors import CreditcellError
 from creditcell.model import Model
 from creditcell.results import Results
+from creditcell.training.columns import Column
 from creditcell.training.fine_bins import fine_bins
-from creditcell.validation.findings import Finding, chance, light_of
-from creditcell.validation.groupings import column_named
+from creditcell.validation.findings import Finding, Light, chance, light_of
+from creditcell.validation.groupings import column_named, natural_order
 from creditcell.validation.migration import grade_places
 from creditcell.validation.performance import Performance
 from creditcell.validation.ranking import Difference, Ranking
-from creditcell.validation.sample import Sample
+from creditcell.validation.sample import MUCH_OVERLAP, Sample
 from creditcell.wording import counted, figure, listed, quoted
 
 
@@ -27,6 +29,7 @@ class Comparison:
     ours: Ranking
     theirs: Ranking
     remark: str
+    has_seen_these_rows: bool
 
     @property
     def difference(self) -> Difference:
@@ -35,21 +38,24 @@ class Comparison:
     def finding(self, check: str = "Challenger") -> Finding:
         gain, p = self.difference.gain, self.difference.p
         verb = "about as well as" if p >= 0.05 else "better than" if gain > 0 else "worse than"
-        return Finding(
-            check,
-            light_of(p, -gain, amber=0.01, red=0.05),
+        sentence = (
             f"The model ranks {verb} {self.name}: AUC {self.ours.auc:.3f} against "
-            f"{self.theirs.auc:.3f} on the same {counted(self.rows, 'row')} (DeLong {chance(p)}).",
+            f"{self.theirs.auc:.3f} on the same {counted(self.rows, 'row')} (DeLong {chance(p)})."
         )
+        if self.has_seen_these_rows:
+            unfair = " The challenger was trained on these rows, which flatters it."
+            return Finding(check, Light.GREY, sentence + unfair)
+        return Finding(check, light_of(p, -gain, amber=0.01, red=0.05), sentence)
 
 
 def compare(sample: Sample, performance: Performance, challenger: Model | str) -> Comparison:
+    seen = False
     if isinstance(challenger, Model):
-        name, remark = f"{challenger.name} ({challenger.id})", ""
-        risks, any_way_up = Results(challenger, sample.table).pd, False
+        rival = replace(sample, results=Results(challenger, sample.table))
+        name, risks, remark = f"{challenger.name} ({challenger.id})", rival.results.pd, ""
+        seen = rival.overlap(sample.used, performance.bad) >= MUCH_OVERLAP
     else:
         name, risks, remark = _score_column(sample, challenger)
-        any_way_up = True
     risks = risks[sample.used]
     both = np.isfinite(risks)
     shared = performance.of_rows(both)
@@ -59,26 +65,41 @@ def compare(sample: Sample, performance: Performance, challenger: Model | str) -
             "model: it takes two of each."
         )
     theirs = Ranking(risks[both], shared.bad, shared.weights)
-    if any_way_up:
-        remark += f"Higher values are taken as {'safer' if theirs.auc < 0.5 else 'riskier'}."
+    if not isinstance(challenger, Model):
+        way = "safer" if theirs.auc < 0.5 else "riskier"
+        remark += sample.words(f"Higher values are taken as {way}.")
         if theirs.auc < 0.5:
             theirs = Ranking(-risks[both], shared.bad, shared.weights)
-    return Comparison(name, shared.rows, shared.ranking, theirs, remark)
+    return Comparison(name, shared.rows, shared.ranking, theirs, remark, seen)
 
 
 def _score_column(sample: Sample, heading: str) -> tuple[str, Floats, str]:
     column = column_named(sample.table, heading)
     if column.kind == "category":
-        grades = [grade.name for grade in sample.results.scale.grades]
-        places = grade_places(sample.table.columns[sample.table.find(heading)], grades)
-        if 2 * np.count_nonzero(places >= 0) < np.count_nonzero(np.isfinite(column.values)):
-            raise CreditcellError(
-                f"{quoted(column.name)} holds neither numbers nor the scale's grades, so it "
-                "cannot be a challenger."
-            )
-        return column.name, np.where(places >= 0, places, np.nan), ""
+        return column.name, *_ranks(column, [grade.name for grade in sample.results.scale.grades])
     # A bureau's "no record" code is not its worst score, and would flatter the model.
     codes = fine_bins(column, np.ones(len(column.values))).codes
     remark = f"Rows with the code {listed(map(figure, codes), last='or')} are left out. "
     risks = np.where(np.isin(column.values, codes), np.nan, column.values)
     return column.name, risks, remark * bool(len(codes))
+
+
+def _ranks(column: Column, grades: list[str]) -> tuple[Floats, str]:
+    """Ratings go by our own scale if they are on it, or as they sort if they are like A1 to G5."""
+    names = column.categories
+    places = grade_places(names, grades)
+    lettered = [name for name in names if re.fullmatch(r"[A-Za-z]\d*", name)]
+    if len(lettered) > np.count_nonzero(places >= 0):
+        grades = sorted(lettered, key=natural_order)
+        places = grade_places(names, grades)
+    filled = np.isfinite(column.values)
+    ranks = np.full(len(filled), np.nan)
+    ranks[filled] = np.where(places >= 0, places, np.nan)[column.values[filled].astype(int)]
+    others = listed((quoted(name) for name, at in zip(names, places) if at < 0), 3, "or")
+    if np.isfinite(ranks).sum() < 0.9 * filled.sum():
+        raise CreditcellError(
+            f"{quoted(column.name)} cannot be a challenger, since the order of values such as "
+            f"{others} is not known: turn them into numbers."
+        )
+    remark = f"Its grades run from {grades[0]} to {grades[-1]}. "
+    return ranks, remark + f"Rows with {others} are left out. " * bool(others)

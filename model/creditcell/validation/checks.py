@@ -8,7 +8,7 @@ import numpy as np
 
 from creditcell.development import Quality
 from creditcell.validation.calibration import Groups
-from creditcell.validation.findings import Finding, Light, chance, light_of
+from creditcell.validation.findings import AMBER_P, Finding, Light, chance, light_of
 from creditcell.validation.groupings import Grouping
 from creditcell.validation.performance import Performance
 from creditcell.validation.ranking import Z_95, Ranking, auc_fall_p
@@ -18,24 +18,25 @@ FEWEST_DEFAULTS = 10
 WEAK_AUC = 0.6
 
 
-def ranking_light(ranking: Ranking | None, before: float, error: float, tests: int = 1) -> Light:
+def _ranking_light(ranking: Ranking | None, before: float, error: float) -> Light:
     """Against an earlier AUC that is itself uncertain, by `error`."""
     if not ranking or min(ranking.bads.sum(), ranking.goods.sum()) < FEWEST_DEFAULTS:
         return Light.GREY
     p = auc_fall_p(before, ranking.auc, math.hypot(error, ranking.error))
-    return light_of(p * tests, before - ranking.auc, amber=0.03, red=0.07)
+    return light_of(p, before - ranking.auc, amber=0.03, red=0.07)
 
 
 def judge_ranking(performance: Performance, before: Quality | None) -> Finding:
     ranking = performance.ranking
     error = (before.auc_high - before.auc_low) / 2 / Z_95 if before else 0
-    light = ranking_light(ranking, before.auc if before else 0.5, error)
+    light = _ranking_light(ranking, before.auc if before else 0.5, error)
     if not ranking or light == Light.GREY:
         defaults = counted(performance.defaults, "default")
         return Finding(
             "Ranking",
             Light.GREY,
             f"With {defaults} in {counted(performance.rows, 'row')}, ranking cannot be judged.",
+            essential=True,
         )
     low, high = ranking.interval
     figures = f"AUC {ranking.auc:.3f} (95% interval {low:.3f} to {high:.3f})"
@@ -72,12 +73,17 @@ def level_lights(groups: Groups) -> list[Light]:
     ]
 
 
+def _too_few(performance: Performance) -> bool:
+    """Whether even PDs that are far out would be likely to pass."""
+    return bool(performance.total.expected[0] < 5)
+
+
 def judge_level(performance: Performance) -> Finding:
     total = performance.total
     (light,) = level_lights(total)
     if light > Light.GREEN:
         words = f"PDs are too {'low' if total.ratio[0] > 1 else 'high'}"
-    elif total.expected[0] < 3:
+    elif _too_few(performance):
         light, words = Light.GREY, "Too few defaults are expected to judge the PDs"
     else:
         words = "PDs are in line with defaults"
@@ -87,6 +93,7 @@ def judge_level(performance: Performance) -> Finding:
         light,
         f"{words}: {counted(performance.defaults, 'default')} ({percent(total.rate[0])}) where "
         f"they predict {expected:,.{int(expected < 20)}f} ({percent(total.pd[0])}).",
+        essential=True,
     )
 
 
@@ -97,12 +104,17 @@ def judge_calibration(performance: Performance) -> Finding:
     _, p = bands.chi_square
     # One stray default in a band that expects a tenth of one would settle the test on its own.
     light = light_of(max(p, _well_filled(bands).chi_square[1]), bands.misplaced, 0.15, 0.3)
+    excuse = ""
+    if light == Light.GREEN and p < AMBER_P:
+        excuse = ", which is too little to matter" * (bands.misplaced < 0.15)
+    elif light == Light.GREEN and bands.misplaced >= 0.15:
+        excuse = ", which chance explains"
     return Finding(
         "Calibration",
         light,
         f"Band by band, defaults "
         f"{'follow' if light == Light.GREEN else 'stray from'} the PDs: the gaps add up to "
-        f"{bands.misplaced:.0%} of predicted defaults (Hosmer-Lemeshow {chance(p)}).",
+        f"{bands.misplaced:.0%} of predicted defaults{excuse} (Hosmer-Lemeshow {chance(p)}).",
     )
 
 
@@ -122,6 +134,8 @@ def judge_grades(performance: Performance) -> Finding:
     # A fault in a corner of the scale should not condemn the whole of it.
     stake = np.maximum(grades.shares, grades.defaults / max(grades.defaults.sum(), 1))
     if stake[lights > Light.GREEN].sum() < 0.01:
+        if _too_few(performance):
+            return Finding("Grades", Light.GREY, "Too few defaults are expected to judge grades.")
         return Finding(
             "Grades",
             Light.GREEN,
@@ -168,9 +182,11 @@ def judge_breakdowns(check: str, breakdowns: list[Breakdown]) -> Finding:
         if light > Light.GREEN
     )
     words = breakdowns[0].whole.words
+    if not faults and _too_few(breakdowns[0].whole):
+        return Finding(check, Light.GREY, words("Too few defaults are expected to judge them."))
     if not faults:
         names = listed(one.grouping.name for one in breakdowns)
-        sentence = f"{words('PDs are in line with defaults throughout')} {names}."
+        sentence = f"{words('PDs are in line with defaults in each group by')} {names}."
         return Finding(check, Light.GREEN, sentence)
     stake = max(one.groups.shares[np.equal(one.lights, Light.RED)].sum() for one in breakdowns)
     return Finding(

@@ -1,5 +1,6 @@
 """How far a sample's scores, grades and inputs have moved from the training rows."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from creditcell.arrays import Floats, Indices
-from creditcell.inputs import CategoryInput, Input
+from creditcell.inputs import NEW_CATEGORY, CategoryInput, Input
 from creditcell.validation.bands import even_cuts, range_labels
 from creditcell.validation.baseline import Spread
 from creditcell.validation.findings import Finding, Light, light_of
@@ -16,11 +17,14 @@ from creditcell.validation.master_scale import rise_z
 from creditcell.validation.ranking import normal_tail
 from creditcell.validation.sample import Sample
 from creditcell.validation.stability import PSI_BANDS, Shift, concentration, concentration_p
-from creditcell.wording import counted, listed, percent
+from creditcell.values.categories import read_category
+from creditcell.values.cells import map_distinct
+from creditcell.wording import counted, listed, percent, quoted
 
 AMBER_PSI = 0.10
 RED_PSI = 0.25
 FEWEST_ROWS = 30
+_MOST_NAMED = 5
 
 
 def psi_light(shift: Shift, tests: int = 1) -> Light:
@@ -50,6 +54,8 @@ class InputDrift:
     unseen: tuple[float, float]
     unreadable: float
     values_light: Light
+    new_categories: list[str]
+    """The commonest few."""
 
 
 @dataclass(frozen=True)
@@ -107,23 +113,19 @@ class Drift:
     @cached_property
     def inputs(self) -> list[InputDrift]:
         """Most shifted first. Rows without a PD count too, since a broken input may be why."""
-        sample = self.sample
-        weights = sample.all_weights[sample.wanted]
-        each = zip(
-            sample.model.inputs, self.sample.baseline.inputs, sample.all_values[:, sample.wanted]
+        drifts = (
+            _input_drift(self.sample, place) for place in range(len(self.sample.model.inputs))
         )
-        drifts = (_input_drift(*one, weights, len(sample.model.inputs)) for one in each)
         return sorted(drifts, key=lambda drift: (-drift.light, -drift.shift.psi))
 
     def findings(self) -> Iterator[Finding]:
         if self.sample.weights.sum() < FEWEST_ROWS:
-            yield Finding(
-                "Stability", Light.GREY, f"Drift cannot be judged on under {FEWEST_ROWS} rows."
-            )
+            sentence = f"Drift cannot be judged on under {FEWEST_ROWS} rows."
+            yield Finding("Stability", Light.GREY, sentence, essential=True)
             return
         yield Finding("Score stability", *self._judge_score()).in_words(self.sample.words)
         yield Finding("Input stability", *self._judge_inputs())
-        yield Finding("Blanks and unseen", *self._judge_values())
+        yield Finding("Data quality", *self._judge_values())
         if not self.sample.is_response:
             yield Finding("Concentration", *self._judge_concentration())
 
@@ -153,7 +155,7 @@ class Drift:
     def _judge_values(self) -> tuple[Light, str]:
         faulty = [one for one in self.inputs if one.values_light > Light.GREEN]
         if not faulty:
-            return Light.GREEN, "No input is blank, or has unseen values, clearly more than before."
+            return Light.GREEN, "Blanks and unseen values are not clearly commoner than before."
         faulty.sort(key=lambda one: -one.values_light)
         return faulty[0].values_light, f"Check the data: {listed(map(_fault, faulty), most=3)}."
 
@@ -168,9 +170,10 @@ class Drift:
         )
 
 
-def _input_drift(
-    input_: Input, spread: Spread, values: Floats, weights: Floats, tests: int
-) -> InputDrift:
+def _input_drift(sample: Sample, place: int) -> InputDrift:
+    input_, spread = sample.model.inputs[place], sample.baseline.inputs[place]
+    values, weights = sample.all_values[place, sample.wanted], sample.all_weights[sample.wanted]
+    tests = len(sample.model.inputs)
     before, now = np.array(spread.rows), spread.count(values, weights)
     totals = np.array([before.sum(), weights.sum()])
     blanks = np.array([before[-1], now[-1]])
@@ -190,12 +193,23 @@ def _input_drift(
         tuple((unseen / totals).tolist()),
         max(1 - now.sum() / totals[1], 0),
         max(lights),
+        _new_categories(sample, place) if isinstance(input_, CategoryInput) else [],
     )
 
 
+def _new_categories(sample: Sample, place: int) -> list[str]:
+    cells = sample.table.columns[sample.table.find(sample.model.input_names[place])]
+    rows = np.flatnonzero(sample.wanted & (sample.all_values[place] == NEW_CATEGORY)).tolist()
+    counts = Counter(map_distinct(read_category, [cells[row] for row in rows]))
+    return [str(name) for name, _ in counts.most_common(_MOST_NAMED)]
+
+
 def _fault(drift: InputDrift) -> str:
+    unseen = "is out of range"
+    if drift.new_categories:
+        unseen = f"has new values such as {quoted(drift.new_categories[0])}"
     what, (before, now) = max(
-        (("is blank", drift.blanks), ("has unseen values", drift.unseen)),
+        (("is blank", drift.blanks), (unseen, drift.unseen)),
         key=lambda fault: fault[1][1] - fault[1][0],
     )
     return f"{drift.name} {what} in {percent(now)} of rows (was {percent(before)})"

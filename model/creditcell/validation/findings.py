@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from creditcell.validation.words import Words
@@ -30,9 +30,11 @@ class Finding:
     check: str
     light: Light
     sentence: str
+    essential: bool = False
+    """Whether the whole report stays grey as long as this check does."""
 
     def in_words(self, words: Words) -> "Finding":
-        return Finding(words(self.check), self.light, words(self.sentence))
+        return replace(self, check=words(self.check), sentence=words(self.sentence))
 
 
 def light_of(p: float, size: float, amber: float, red: float) -> Light:
@@ -66,7 +68,10 @@ class Assessment:
 
     @property
     def light(self) -> Light:
-        return worst(self.findings)
+        """The worst light, but never green for mere want of evidence."""
+        light = worst(self.findings)
+        unproven = any(one.essential and one.light == Light.GREY for one in self.findings)
+        return Light.GREY if unproven and light == Light.GREEN else light
 
     @property
     def lights(self) -> dict[str, Light]:
@@ -98,7 +103,8 @@ class Assessment:
 
     def summary(self) -> str:
         lines = [textwrap.fill(f"{self.light.name}: {self.verdict}", 100), ""]
+        width = max(map(len, self.lights))
         for one in (*self.findings, *self.fairness_findings):
-            start = f"{one.light.word:<7}{one.check:<19} "
+            start = f"{one.light.word:<7}{one.check:<{width}}  "
             lines.append(textwrap.TextWrapper(100, start, " " * len(start)).fill(one.sentence))
         return "\n".join(lines)

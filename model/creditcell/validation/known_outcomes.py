@@ -1,5 +1,6 @@
 """Reading the outcomes against which a model is judged. Unlike training, it needs no defaults."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,10 @@ from creditcell.development import Development
 from creditcell.errors import CreditcellError
 from creditcell.headings import heading_key
 from creditcell.table import Table
+from creditcell.training.arrears import read_arrears
 from creditcell.training.columns import encode_categories
 from creditcell.training.outcome import OutcomeUnclearError, plainly_bad
-from creditcell.training.settings import as_list
+from creditcell.training.settings import Settings, as_list
 from creditcell.values.categories import read_category
 from creditcell.wording import listed, quoted
 
@@ -60,6 +62,27 @@ def read_known_outcomes(
     for side, keys in enumerate((goods, bads)):
         outcomes[np.isin(places, [p for p, name in enumerate(names) if _key(name) in keys])] = side
     return outcomes
+
+
+def derive_outcomes(table: Table, made: Development) -> Floats:
+    """From monthly payment status, by training's rule and over the same number of months."""
+    given = dict(made.settings)
+    months = re.findall(r"within (\d+) month", made.derivation or "")[-1]
+    rule = Settings(
+        payments=[name for option, name in made.settings if option == "--payments"],
+        behind=float(given["--behind"]),
+        window=int(months),
+        borrower=given.get("--borrower"),
+        date=given.get("--date"),
+    )
+    try:
+        arrears = read_arrears(table, rule)
+    except CreditcellError as error:
+        raise CreditcellError(
+            f"The outcome is whether {made.derivation}, and these data cannot show that: bring "
+            f"that payment status, or name a column of outcomes with --target. ({error})"
+        ) from None
+    return np.where(arrears.bad | arrears.good, arrears.bad, np.nan)
 
 
 def _fits(present: set[str], made: Development) -> bool:

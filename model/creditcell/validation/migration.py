@@ -19,6 +19,8 @@ class Migration:
     """A row for each earlier grade, and a column for each grade now."""
     left_out: int = 0
     """The borrowers who lack one of the two ratings, or whose rating is not on the scale."""
+    off_scale: tuple[str, ...] = ()
+    """The earlier ratings that are no grade of the scale."""
 
     @property
     def total(self) -> int:
@@ -86,7 +88,15 @@ def count_migration(before: Cells, now: Cells, grades: Sequence[str]) -> Migrati
     both = (start >= 0) & (end >= 0)
     size = len(grades)
     counts = np.bincount(start[both] * size + end[both], minlength=size * size)
-    return Migration(tuple(grades), counts.reshape(size, size), int(np.count_nonzero(~both)))
+    others = map_distinct(
+        read_category, [before[row] for row in np.flatnonzero(start < 0).tolist()]
+    )
+    return Migration(
+        tuple(grades),
+        counts.reshape(size, size),
+        int(np.count_nonzero(~both)),
+        tuple(dict.fromkeys(filter(None, others))),
+    )
 
 
 def in_use(rows: Floats | Indices) -> slice:

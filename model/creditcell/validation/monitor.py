@@ -18,9 +18,9 @@ from creditcell.validation.drift import FEWEST_ROWS, Drift
 from creditcell.validation.fairness import Fairness, assess_fairness
 from creditcell.validation.findings import Assessment, Finding, Light, light_of
 from creditcell.validation.groupings import Grouping, column_named, periods_of
-from creditcell.validation.migration import Migration, count_migration
+from creditcell.validation.migration import Migration, count_migration, grade_places
 from creditcell.validation.ranking import normal_tail
-from creditcell.validation.sample import Sample
+from creditcell.validation.sample import Sample, require_model, sample_of
 from creditcell.values.conventions import Conventions
 from creditcell.values.numbers import DecimalMark
 from creditcell.wording import counted, listed, percent, quoted
@@ -54,10 +54,12 @@ def _judge_migration(moves: Migration) -> tuple[Light, str]:
     p = 2 * normal_tail(abs(down - up) / max(down + up, 1) ** 0.5)
     light = light_of(p, abs(down - up) / total, amber=0.15, red=0.35)
     way = f"Ratings are moving {'down' if down > up else 'up'}. " * (light > Light.GREEN)
+    names = listed(map(quoted, moves.off_scale), most=3)
+    strange = f" Left out, as not on the scale: {names}." * bool(names)
     return light if total >= FEWEST_ROWS else Light.GREY, (
         f"{way}Of {counted(total, 'borrower')} rated before, {percent(moves.unchanged / total)} "
         f"kept their grade, {percent(up / total)} rose and {percent(down / total)} fell; "
-        f"{percent(moves.downgraded(3) / total)} fell by three notches or more."
+        f"{percent(moves.downgraded(3) / total)} fell by three notches or more.{strange}"
     )
 
 
@@ -70,6 +72,7 @@ def monitor(
     **options: Any,
 ) -> Monitoring:
     """Compare borrowers with the training rows. `options` are those of `monitor_table`."""
+    require_model(model)
     table = table_of(frame, Conventions(decimal, day_first), model.conventions)
     return monitor_table(table, model, **options)
 
@@ -78,14 +81,14 @@ def monitor_table(
     table: Table,
     model: Model,
     *,
+    weights: Any = None,
     scale: RatingScale | None = None,
     previous: str | None = None,
     period: str | None = None,
     protected: str | Sequence[str] = (),
 ) -> Monitoring:
     """Each option is described in docs/reports.md."""
-    everyone = np.ones(len(table))
-    sample = Sample(Results(model, table, scale), everyone > 0, everyone)
+    sample = sample_of(Results(model, table, scale), np.ones(len(table), dtype=bool), weights)
     return Monitoring(
         sample,
         Drift(sample),
@@ -93,6 +96,16 @@ def monitor_table(
         None if sample.is_response else _migration(sample.results, previous),
         assess_fairness(sample, sample.pds, also=as_list(protected)),
     )
+
+
+def rating_columns(table: Table, scale: RatingScale) -> list[str]:
+    """The columns in which most rows hold one of the scale's grades."""
+    grades, step = [grade.name for grade in scale.grades], len(table) // 200 + 1
+    return [
+        heading
+        for heading, cells in zip(table.headings, table.columns)
+        if heading and np.mean(grade_places(cells[::step], grades) >= 0) > 0.5
+    ]
 
 
 def _migration(results: Results, previous: str | None) -> Migration | None:

@@ -15,7 +15,6 @@ from creditcell.model import Model
 from creditcell.ratings import RatingScale
 from creditcell.results import Results
 from creditcell.table import Table, table_of
-from creditcell.training.outcome import read_weights
 from creditcell.training.settings import as_list
 from creditcell.validation import checks
 from creditcell.validation.calibration import shift_to
@@ -25,12 +24,12 @@ from creditcell.validation.drift import Drift
 from creditcell.validation.fairness import Fairness, assess_fairness
 from creditcell.validation.findings import Assessment, Finding, Light
 from creditcell.validation.groupings import column_named, periods_of, segments_of
-from creditcell.validation.known_outcomes import read_known_outcomes
+from creditcell.validation.known_outcomes import derive_outcomes, read_known_outcomes
 from creditcell.validation.performance import Performance
-from creditcell.validation.sample import Sample
+from creditcell.validation.sample import MUCH_OVERLAP, Sample, require_model, sample_of
 from creditcell.values.conventions import Conventions
 from creditcell.values.numbers import DecimalMark
-from creditcell.wording import counted
+from creditcell.wording import counted, quoted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -39,15 +38,16 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, repr=False)
 class Validation(Assessment):
     sample: Sample
-    target: str
+    outcome: str
+    """Where the outcomes came from, in words."""
     performance: Performance
     drift: Drift
     periods: Breakdown | None
     segments: list[Breakdown]
     comparisons: list[Comparison]
     fairness: Fairness
-    training_rows_found: float
-    """About what share of the training rows are among these."""
+    overlap: float
+    """About what share of these rows the model was trained on."""
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -75,15 +75,13 @@ class Validation(Assessment):
         return list(self.fairness.findings())
 
     def _judge_independence(self) -> Finding:
-        found, model = self.training_rows_found, self.sample.model
-        rows = np.count_nonzero(self.sample.wanted)
-        share = min(found * model.development.rows / rows, 1)
+        share = self.overlap
         flatter = "so the figures flatter the model: validate on rows that it has not seen"
-        if found == 1 and rows == model.development.rows:
+        if share == 1:
             light, words = Light.RED, f"These are the training rows, {flatter}"
-        elif share >= 0.2 or found >= 0.5:
+        elif share >= MUCH_OVERLAP:
             light = Light.RED if share >= 0.5 else Light.AMBER
-            words = f"Roughly {share:.0%} of these rows are training rows, {flatter}"
+            words = f"Roughly {round(share, 1):.0%} of these rows are training rows, {flatter}"
         elif self._tuned_to_these_rows():
             light, words = Light.AMBER, f"The model was recalibrated to these rows, {flatter}"
         else:
@@ -99,10 +97,20 @@ class Validation(Assessment):
     def _counts(self) -> tuple[int, int]:
         return len(self.performance.bad), int(self.performance.bad.sum())
 
+    @property
+    def needs_recalibrating(self) -> bool:
+        """Whether the PDs' level is off, and the outcomes are enough to set it by."""
+        return self._enough and checks.judge_level(self.performance).light > Light.GREEN
+
+    @property
+    def _enough(self) -> bool:
+        rows, defaults = self.performance.rows, self.performance.defaults
+        return min(defaults, rows - defaults) >= FEWEST_DEFAULTS
+
     def recalibrated(self) -> Model:
         """The model with all log-odds moved by one amount, so that it predicts these defaults."""
         model, performance = self.sample.model, self.performance
-        if min(performance.defaults, performance.rows - performance.defaults) < FEWEST_DEFAULTS:
+        if not self._enough:
             raise CreditcellError(
                 f"There are {counted(performance.defaults, 'default')} in "
                 f"{counted(performance.rows, 'row')}: recalibrating takes at least "
@@ -125,6 +133,7 @@ def validate(
     **options: Any,
 ) -> Validation:
     """Judge a model on loans whose outcomes are known. `options` are those of `validate_table`."""
+    require_model(model)
     table = table_of(frame, Conventions(decimal, day_first), model.conventions)
     return validate_table(table, model, target, **options)
 
@@ -144,22 +153,22 @@ def validate_table(
     protected: str | Sequence[str] = (),
 ) -> Validation:
     """Each option is described in docs/reports.md."""
-    target = model.development.target if target is None else str(target)
-    outcomes = read_known_outcomes(table, target, model.development, bad, good)
-    known = ~np.isnan(outcomes)
-    counts = read_weights(table, weights, known)
-    wanted = known & (counts > 0)
-    if wanted.any() and counts[wanted].mean() < 1:  # Shares of a total, not counts of loans.
-        counts = counts / counts[wanted].mean()
-    sample = Sample(Results(model, table, scale), wanted, counts)
-    used, baseline = sample.used, sample.baseline
+    made = model.development
+    if target is None and made.derivation:
+        outcomes, source = derive_outcomes(table, made), "from their payment status"
+    else:
+        target = made.target if target is None else str(target)
+        outcomes = read_known_outcomes(table, target, made, bad, good)
+        source = f"in {quoted(table.headings[table.find(target)])}"
+    sample = sample_of(Results(model, table, scale), ~np.isnan(outcomes), weights)
+    used, wanted = sample.used, sample.wanted
     performance = Performance(
         sample.pds, outcomes[used], sample.weights, sample.results.scale, words=sample.words
     )
     tested = performance.pds, performance.bad
     return Validation(
         sample,
-        table.headings[table.find(target)],
+        source,
         performance,
         Drift(sample),
         Breakdown(periods_of(column_named(table, period)).of_rows(used), performance)
@@ -171,5 +180,5 @@ def validate_table(
         ],
         [compare(sample, performance, one) for one in as_list(challengers)],
         assess_fairness(sample, sample.pds, tested, as_list(protected)),
-        baseline.share_found_in(sample.all_values[:, wanted], outcomes[wanted]),
+        sample.overlap(wanted, outcomes[wanted]),
     )

@@ -11,6 +11,7 @@ from creditcell_addin.excel.buttons import building, button
 
 if TYPE_CHECKING:
     from creditcell.model import Model
+    from creditcell.ratings import RatingScale
     from creditcell.table import Table
     from creditcell.training.settings import Settings
     from creditcell.validation.findings import Assessment
@@ -41,7 +42,6 @@ def train_from_bins(press: "Press") -> str:
 def validate_model(press: "Press") -> str:
     """Judge this workbook's model on the table of loans with known outcomes around the selected
     cell, and write a validation report."""
-    from creditcell.validation.findings import Light
     from creditcell.validation.validate import validate_table
 
     model, read, scale = _subject(press)
@@ -60,14 +60,13 @@ def validate_model(press: "Press") -> str:
     press.progress("validating")
     found = press.settled(lambda stated: validate_table(read(stated), model, scale=scale, **asked))
     path, message = _write(press, found, "validation")
-    off_level = found.lights.get("PD level", Light.GREEN) > Light.GREEN
-    if off_level and press.confirm(
+    press.open(path)
+    if found.needs_recalibrating and press.confirm(
         f"{message}\n\nSave a copy of the model with PDs moved to these outcomes?"
     ):
-        copy = building.unused_name(_workbook(press), "recalibrated model", ".json")
+        copy = building.unused_name(_workbook(press), "recalibrated", ".json")
         found.recalibrated().save(copy)
         message = f"Saved {copy}. To use it, click Choose model."
-    press.open(path)
     return message
 
 
@@ -78,7 +77,11 @@ def monitor_model(press: "Press") -> str:
     from creditcell.validation.monitor import monitor_table
 
     model, read, scale = _subject(press)
-    found = press.settled(lambda stated: monitor_table(read(stated), model, scale=scale))
+    previous = _ask_earlier_ratings(press, read(None), scale)
+    press.progress("monitoring")
+    found = press.settled(
+        lambda stated: monitor_table(read(stated), model, scale=scale, previous=previous)
+    )
     path, message = _write(press, found, "monitoring")
     press.open(path)
     return message
@@ -94,7 +97,7 @@ def _develop(press: "Press", adjust: Callable[["Settings"], "Settings"]) -> str:
     return message
 
 
-def _subject(press: "Press") -> tuple["Model", Callable[[Any], "Table"], Any]:
+def _subject(press: "Press") -> tuple["Model", Callable[[Any], "Table"], "RatingScale"]:
     """The workbook's model, a reader of its table under stated conventions, and the scale."""
     from creditcell.table import UNSETTLED
     from creditcell_addin.lending.policy import choose_scale
@@ -122,6 +125,8 @@ def _ask_outcome(press: "Press", table: "Table", model: "Model") -> dict[str, An
 
     made = model.development
     target = made.target
+    if made.derivation and heading_key(target) not in map(heading_key, table.headings):
+        return {}
     if heading_key(target) not in map(heading_key, table.headings):
         target = press.choose("Which column says how each loan ended?", _named(table))
     asked: dict[str, Any] = {"target": target}
@@ -134,6 +139,17 @@ def _ask_outcome(press: "Press", table: "Table", model: "Model") -> dict[str, An
                 f"Which values of {quoted(target)} mean {meaning}?", values
             )
     return asked
+
+
+def _ask_earlier_ratings(press: "Press", table: "Table", scale: "RatingScale") -> str | None:
+    from creditcell.validation.monitor import PREVIOUS, rating_columns
+
+    columns = rating_columns(table, scale)
+    if not columns or heading_key(PREVIOUS) in map(heading_key, columns):
+        return None
+    question = "Which column holds earlier ratings, to compare with today's?"
+    answer = press.choose(question, [_NONE, *columns], columns[0])
+    return None if answer == _NONE else answer
 
 
 def _ask_column(press: "Press", table: "Table", question: str) -> str | None:
