@@ -2,8 +2,6 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
-from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +22,8 @@ FILES = {
     "loan-book.xlsx": "a loan book after two month-end reviews",
     "loan-book-audit": "the record of those reviews",
     "applicant-form.xlsx": "a form that calls the add-in (after `creditcell install`)",
+    "self-test.xlsx": "PASS or FAIL for each of the add-in's functions, in your own Excel",
+    "company.xlsx": "a company's statements to type over, for `creditcell company`",
     "lambdas.xlsx": "=CREDIT_PD() with no add-in, for Excel 365, 2024 or the web",
     _FIRST: "the model as ordinary formulas, for any Excel or LibreOffice",
 }
@@ -49,11 +49,9 @@ def run(options: Namespace) -> int:
     model = trained(history)
     model.save(model_file := folder / "loans.json")
     print(model.summary(), flush=True)
-    for name, write in _workbooks().items():
-        write(folder / name, model, model_file)
-    print(
-        "", f"Wrote to {folder}:", *aligned([("", *one) for one in FILES.items()], "<<<"), sep="\n"
-    )
+    _write_workbooks(folder, model, model_file)
+    listing = aligned([("", name, about) for name, about in FILES.items()], "<<<")
+    print("", f"Wrote to {folder}, all from synthetic data:", *listing, sep="\n")
     print(f"\nOpen {folder / _FIRST}, change the income, and watch the PD move.")
     return DONE
 
@@ -73,13 +71,16 @@ def _prepared(folder: Path | None) -> Path:
     return folder
 
 
-def _workbooks() -> dict[str, Callable[[Path, "Model", Path], None]]:
+def _write_workbooks(folder: Path, model: "Model", model_file: Path) -> None:
+    from creditcell_addin.companies.fill_in import write_fill_in
     from creditcell_addin.demo.applicants import write_embedded, write_form
     from creditcell_addin.demo.loan_book import write_loan_book
+    from creditcell_addin.demo.self_test import self_test
+    from creditcell_addin.files.saving import write_workbook
 
-    return {
-        "applicant-form.xlsx": write_form,
-        "lambdas.xlsx": partial(write_embedded, classic=False),
-        _FIRST: partial(write_embedded, classic=True),
-        "loan-book.xlsx": write_loan_book,
-    }
+    write_loan_book(folder / "loan-book.xlsx", model, model_file)
+    write_form(folder / "applicant-form.xlsx", model, model_file)
+    write_workbook(folder / "self-test.xlsx", self_test(model, model_file.name))
+    write_fill_in(folder / "company.xlsx")
+    write_embedded(folder / "lambdas.xlsx", model, model_file, classic=False)
+    write_embedded(folder / _FIRST, model, model_file, classic=True)
