@@ -40,6 +40,7 @@ class Block:
         looks = list(self.looks.values())
         self.page.put_table(self.top, self.left, list(self.looks), self.rows, looks)
         for heading in hidden:
+            self.page.put(self.top, self.area(heading).left, heading)
             self.page.widths[self.area(heading).left] = 0
         return self.top + len(self.rows) + 3
 

@@ -62,19 +62,13 @@ class InputsPage:
                 page.put(row, self._keys, str(value).lower())
             watched.append(known.area("Known value").around(known.area("Place")))
 
-        odd = odd_characters(model.inputs)
-        # A character is joined to another only so that no reader takes a space for an empty cell.
-        for row, character in enumerate(odd):
-            page.put(row, self._keys + 1, formula(f'"{character}" & ""', character))
-        page.widths[self._keys + 1] = 0
         self.names: Names = {
             "_cc_headings": table.cells("Key"),
             "_cc_labels": table.cells("Called"),
             "_cc_doubts": table.cells("Note on another value"),
             "_cc_blank_doubts": table.cells("Note on a blank"),
-            "_cc_odd": Area(0, self._keys + 1, len(odd) - 1, self._keys + 1).on(name),
         }
-        self.names |= put_workings(page, self._keys + 2, policy)
+        self.names |= put_workings(page, self._keys + 1, policy)
         self.changes = watch(page, watched)
 
     def _limits(self, place: int) -> Area:
@@ -95,7 +89,7 @@ class InputsPage:
             spellings.column(1),
         )
         known = Categories(*(area.on(self.page.name) for area in areas))
-        return reader.category(known, takes_numbers(input_))
+        return reader.category(known, takes_numbers(input_), odd_characters(input_))
 
     def unfamiliar(self, place: int, value: str) -> str:
         """Whether a value that is not blank is one that training never saw."""

@@ -18,12 +18,11 @@ _NUMERIC = re.compile(r"-?[0-9]*\.?[0-9]*")
 def as_formulas_see(table: Table, model: Model) -> Table:
     """The table with an error in each input's cell that a formula cannot read."""
     columns = list(table.columns)
-    odd = set(odd_characters(model.inputs))
     for input_ in model.inputs:
         place = table.find(input_.name)
         cells = columns[place]
         if as_array(cells).dtype == object or input_.categories or _is_date(input_):
-            columns[place] = as_array(map_distinct(_seer(input_, odd), as_array(cells).tolist()))
+            columns[place] = as_array(map_distinct(_seer(input_), as_array(cells).tolist()))
     return Table(table.headings, columns, table.address, whole=False)
 
 
@@ -31,8 +30,8 @@ def _is_date(input_: Input) -> bool:
     return getattr(input_, "dates", False)
 
 
-def _seer(input_: Input, odd: set[str]) -> Callable[[object], object]:
-    categories = set(input_.categories)
+def _seer(input_: Input) -> Callable[[object], object]:
+    categories, odd = set(input_.categories), set(odd_characters(input_))
     numbers = isinstance(input_, CategoryInput) and takes_numbers(input_)
 
     def legible(cell: object) -> bool:

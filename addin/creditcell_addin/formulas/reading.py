@@ -59,7 +59,7 @@ class Reader:
         day = f"IF({valid}, {self.then(f'INT({self.cell})')}, NA())"
         return self._by_type("NA()", day, lambda words: self._unless_blank(words, "NA()"))
 
-    def category(self, known: Categories, numbers: bool) -> str:
+    def category(self, known: Categories, numbers: bool, odd: str) -> str:
         """Without `numbers`, only text can be told apart: see `takes_numbers`."""
         cell = self.cell
 
@@ -70,7 +70,7 @@ class Reader:
         def written(words: str) -> str:
             whole = f"AND({_digits(words)} = LEN({words}), LEN({words}) < {LONG})"
             unsure = f"""OR({_looks_numeric(words)}, LEFT({words}) = "#",
-                LEN(CLEAN({words})) < LEN({words}), {_count(words, "_cc_odd")} > 0)"""
+                LEN(CLEAN({words})) < LEN({words}), {_count(words, texts(odd))} > 0)"""
             # In a Turkish Excel the lower case of I has no dot.
             key = f"""IF({whole}, VALUE({words}) & "",
                 IF({unsure}, NA(), LOWER(SUBSTITUTE({words}, "I", "i"))))"""
@@ -116,14 +116,9 @@ def takes_numbers(input_: CategoryInput) -> bool:
     return not any(map(_NOT_A_PLAIN_NUMBER.fullmatch, input_.categories))
 
 
-def odd_characters(inputs: tuple[Input, ...]) -> str:
+def odd_characters(input_: Input) -> str:
     """With the capitals of any alphabet in the categories that Excel may not know the case of."""
-    keys = "".join(
-        name.lower()
-        for input_ in inputs
-        if isinstance(input_, CategoryInput)
-        for name in input_.categories
-    )
+    keys = "".join(input_.categories).lower()
     rare = {
         letter.upper()
         for letter in set(keys)

@@ -45,7 +45,7 @@ FUNCTIONS: Names = {
                 IF(OR(bare = {texts(_TOTALS + _WHOLE_TOTALS)}), 0,
                 IF(ROWS(block) = first, 1,
                 IF(OR(TEXTBEFORE(label & " ", " ") = {texts(_TOTALS)},
-                        TEXTAFTER(" " & label, " ", -1) = {texts(_TOTALS)}),
+                        TEXTAFTER("- " & label, " ", -1) = {texts(_TOTALS)}),
                     IF(_cc_words(INDEX(block, first, 0)) = 1, -1, 0),
                 IF(AND(at_foot, OR(SUBSTITUTE(label, "weighted ", "") = {texts(_STATISTICS)})),
                     IF(SUM(--IFERROR(INDEX(block, 0, 1) = label, FALSE)) = 1, -1, 1), 1)))))))))""",
