@@ -24,7 +24,7 @@ def heading_key(heading: str) -> str:
     >>> heading_key("Annual Income") == heading_key("annual_income") == heading_key("AnnualIncome")
     True
     """
-    return heading.lower().translate(_WITHOUT_SEPARATORS)
+    return unicodedata.normalize("NFC", heading).lower().translate(_WITHOUT_SEPARATORS)
 
 
 def heading_words(heading: str) -> list[str]:

@@ -159,5 +159,9 @@ class Model(Frozen, frozen=True):
 
 
 def load(path: str | os.PathLike[str]) -> Model:
-    """Read and validate a model file."""
+    """Read and validate a model file. "company" is the built-in model for companies."""
+    if os.fspath(path) == "company" and not Path(path).is_file():
+        from creditcell.companies.builtin import company_model
+
+        return company_model()
     return model_file.read(Path(path), Model)

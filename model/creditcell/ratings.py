@@ -12,6 +12,10 @@ from creditcell.frozen import Frozen, require
 Decision = Literal["Approve", "Refer", "Decline"]
 DECISIONS: tuple[Decision, ...] = ("Approve", "Refer", "Decline")
 
+ON_THE_BOUND = 1 - 2e-13
+"""A tree's PD can be exactly a bound, and each engine rounds its last digits another way. A PD
+is multiplied by this before it is compared, so that all of them give it the same grade."""
+
 
 class Grade(Frozen, frozen=True, omit_defaults=True):
     """Holds the PDs above the grade before it, up to and including `pd_up_to`."""
@@ -50,7 +54,7 @@ class RatingScale(Frozen, frozen=True):
 
     def places(self, pds: Floats) -> Indices:
         """Each PD's place among the grades; one past the last for NaN."""
-        return self._bounds.searchsorted(pds)
+        return self._bounds.searchsorted(pds * ON_THE_BOUND)
 
 
 _DEFAULT_BOUNDS = {

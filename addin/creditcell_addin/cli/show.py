@@ -6,7 +6,7 @@ from creditcell_addin.cli import DONE
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a model file")
+    parser.add_argument("model", metavar="MODEL", help='a model file, or "company"')
 
 
 def run(options: Namespace) -> int:

@@ -23,6 +23,18 @@ from creditcell_addin.sheets.styles import Style
 
 _A4 = 9
 _RULES = {"under": ["bottom"], "over": ["top"], "around": ["top", "bottom", "left", "right"]}
+_AMENDMENTS = [
+    (
+        "xl/worksheets/sheet{}.xml",
+        re.compile(r'(<c r="\w+"(?: (?:s|cm)="\d+")*)(><f[^>]*>[^<]*</f><v></v>)'),
+        r'\1 t="str"\2',
+    ),
+    (
+        "xl/drawings/drawing{}.xml",
+        re.compile(r'<xdr:sp macro=""( textlink=""><xdr:nvSpPr><xdr:cNvPr [^>]*?descr="([^"]*)")'),
+        r'<xdr:sp macro="[0]!\2"\1',
+    ),
+]
 
 
 def drawn(pages: Sequence[PutPage], dates_from_1904: bool = False) -> bytes:
@@ -36,7 +48,7 @@ def drawn(pages: Sequence[PutPage], dates_from_1904: bool = False) -> bytes:
         shown = [place for place, edit in enumerate(pages) if not edit.page.hidden]
         if shown:
             sheets[next((place for place in shown if pages[place].activate), shown[0])].activate()
-    return _with_macros(file.getvalue()) if any(e.page.buttons for e in pages) else file.getvalue()
+    return _amended(file.getvalue(), len(pages))
 
 
 def _properties(style: Style) -> dict[str, Any]:
@@ -109,6 +121,8 @@ class _Drawing:
         sheet.hide_gridlines(2 if page.cells else 0)
         sheet.set_paper(_A4)
         sheet.set_margins(0.5, 0.5, 0.6, 0.6)
+        if page.cells:
+            sheet.set_footer("&L&8&A&R&8Page &P of &N", {"margin": 0.25})
         sheet.fit_to_pages(1, int(page.one_page))
         sheet.set_h_pagebreaks(page.page_breaks)
         if page.landscape:
@@ -174,14 +188,12 @@ def _result(value: Any) -> Any:
     return value.value if isinstance(value, CellError) else "" if is_blank(value) else value
 
 
-def _with_macros(data: bytes) -> bytes:
-    """Make each button's shape run the macro that its description names."""
+def _amended(data: bytes, sheets: int) -> bytes:
+    """Add what XlsxWriter cannot say: that a formula gives empty text, and a shape's macro."""
     package, copy = Package(data), io.BytesIO()
-    number = 1
-    while (part := f"xl/drawings/drawing{number}.xml") in package:
-        shape = r'<xdr:sp macro=""( textlink=""><xdr:nvSpPr><xdr:cNvPr [^>]*?descr="([^"]*)")'
-        xml = re.sub(shape, r'<xdr:sp macro="[0]!\2"\1', package.read(part).xml)
-        package.put(part, Element(xml))
-        number += 1
+    for number in range(1, sheets + 1):
+        for part, pattern, instead in _AMENDMENTS:
+            if (name := part.format(number)) in package:
+                package.put(name, Element(pattern.sub(instead, package.read(name).xml)))
     package.write(copy)
     return copy.getvalue()

@@ -13,6 +13,7 @@ from creditcell.model import Model
 from creditcell.table import UNSETTLED
 from creditcell.values.conventions import Conventions
 from creditcell.wording import listed, quoted
+from creditcell_addin.companies import has_companies
 from creditcell_addin.lending.card_sheet import updated_card
 from creditcell_addin.lending.columns import scored_tables, under_review
 from creditcell_addin.lending.scoring import score_found
@@ -53,16 +54,19 @@ def refresh(
 ) -> Refreshed:
     """Rescore every table scored before, and review the one that has the identifier column."""
     saved_as, as_of = saved_as or book.path, as_of or dt.date.today()
+    companies = _companies(book, as_of, stated)
+    if has_companies(book) and not (scored_tables(book) or id_column):
+        return Refreshed(companies)
     model_file = model_file or workbook_model_path(book)
     model = load_cached(model_file)
     check_embedded(book, model)
-    headers = _headers(book, model, where)
+    headers, assumed = _headers(book, model, where), assumed.otherwise(model.conventions)
     tables = [read_at(book, header, stated, assumed) for header in headers]
     identifier = id_column or identifier_of(book)
     reviewed = _reviewed(tables, identifier, bool(where)) if identifier else None
 
     pointer = point_at(book, model_file, saved_as.parent if saved_as else None)
-    change = Change([*updated_card(book, model), *pointer])
+    change = Change([*updated_card(book, model), *pointer]) + companies
     for found in tables:
         if found is not reviewed:
             change += score_found(book, found, model)
@@ -75,6 +79,14 @@ def refresh(
     occasion = month_end.Occasion(identifier, as_of, by or _user(), saved_as, model_file.parent)
     done = month_end.review_table(book, reviewed, model, occasion)
     return Refreshed(done.change + change, partial(records.store, done.folder, done.files))
+
+
+def _companies(book: Book, as_of: dt.date, stated: Conventions) -> Change:
+    if not has_companies(book):
+        return Change()
+    from creditcell_addin.companies.rating import rerate
+
+    return rerate(book, as_of, stated) or Change()
 
 
 def _user() -> str:

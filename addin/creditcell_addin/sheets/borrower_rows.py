@@ -101,7 +101,10 @@ class _Rows:
     def _is_header(self, row: int) -> bool:
         cells = self._cells(row)
         out_of_place = sum(self._wordy[place] is False for place, _ in cells)
-        return out_of_place >= 2 and all(_is_word(cell) for _, cell in cells)
+        words = [_is_word(cell) for _, cell in cells]
+        # Under the header, a dash stands for a column that has no unit.
+        dashes = [row == 0 and cell in ("-", "–") for _, cell in cells]
+        return out_of_place >= 2 and any(words) and all(map(max, words, dashes))
 
     def _is_total(self, row: int) -> bool:
         place, label = self._label(row)

@@ -26,6 +26,7 @@ from creditcell_addin.sheets.marks import (
     own_columns,
     own_sheets,
 )
+from creditcell_addin.sheets.totals import summing_rows
 
 _NEAR_THE_TOP = 60
 
@@ -220,8 +221,12 @@ def read_at(
     kept = [place for place, column in enumerate(part.column_numbers) if column not in ours]
     headings = tuple(read_category(part.columns[place][0]) or "" for place in kept)
     body = [as_array(part.columns[place][1:]) for place in kept]
-    keep = borrower_rows(headings, body)
     all_rows = np.asarray(part.row_numbers[1:], dtype=np.intp)
+    keep = borrower_rows(headings, body)
+    if keep.any():
+        first, last = all_rows[keep][[0, -1]].tolist()
+        totals = summing_rows(book, sheet, area._replace(top=first, bottom=last))
+        keep[all_rows.searchsorted(sorted(totals))] = False
     rows, columns = all_rows[keep], tuple(part.column_numbers[place] for place in kept)
     others = np.flatnonzero(~keep)
     skipped = others[~np.all([blanks(cells[others]) for cells in body], axis=0)]

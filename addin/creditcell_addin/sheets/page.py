@@ -146,7 +146,7 @@ class Page:
         heights: dict[int, float] = {}
         for (row, column), (value, style) in self.cells.items():
             text = value.value if isinstance(value, Formula) else value
-            if style.wrap and isinstance(text, str):
+            if style.wrap and isinstance(text, str) and self.widths.get(column) != 0:
                 columns = spans.get((row, column), [column])
                 room = sum(self.widths.get(one, DEFAULT_WIDTH) for one in columns)
                 letters = max(int((room - 1 - 1.5 * style.indent) * 11 / style.size), 1)

@@ -3,6 +3,7 @@
 import datetime as dt
 import math
 import re
+import unicodedata
 from decimal import Decimal
 
 import numpy as np
@@ -25,7 +26,7 @@ def read_category(cell: object) -> str | None:
     if is_blank(cell):
         return ""
     if isinstance(cell, str):
-        text = _SPACES.sub(" ", cell).strip(" ")
+        text = _SPACES.sub(" ", unicodedata.normalize("NFC", cell)).strip(" ")
         if _NUMBER.fullmatch(text):
             return read_category(float(text))
         return None if ERROR_TEXT.fullmatch(text) else text

@@ -53,7 +53,10 @@ def read_numbers(cells: Cells, decimal: DecimalMark | None) -> Floats:
     if isinstance(cells, np.ndarray) and cells.dtype.kind in "fiu":
         numbers = cells.astype(float)
     elif _PLAIN_TYPES.issuperset(map(type, cells)):
-        numbers = np.array(cells, dtype=float)
+        try:
+            numbers = np.array(cells, dtype=float)
+        except OverflowError:
+            return read_each(read_number, cells)
     elif len(cells) > 1000 and (floats := floats_among(cells)).any():
         mixed, numbers = as_array(cells), np.empty(len(cells))
         numbers[floats] = read_numbers(mixed[floats].astype(float), decimal)
@@ -76,7 +79,7 @@ def read_number(cell: object, decimal: DecimalMark | None = None) -> float:
     if isinstance(cell, str):
         return _read_text(cell.strip(), decimal)
     if isinstance(cell, _NUMBER_TYPES) and not isinstance(cell, bool):
-        number = float(cell)
+        number = float(Decimal(cell) if type(cell) is int else cell)  # An int can overflow.
         return UNREADABLE if math.isinf(number) else number
     return BLANK if is_blank(cell) else UNREADABLE
 
@@ -98,7 +101,7 @@ def _read_text(text: str, decimal: DecimalMark | None) -> float:
         return read_number(float(text))
     bare, currencies = _CURRENCY.subn("", text)
     bare = bare.translate(_SPELLINGS).strip()
-    if bare.lower() in BLANK_WORDS:
+    if bare.lower() in BLANK_WORDS and (bare or not currencies):
         return BLANK
     signed = _SIGNED.fullmatch(bare) if len(bare) < 64 and currencies < 2 else None
     if not signed or sum(map(bool, signed.group("open", "sign", "minus"))) > 1:
