@@ -6,11 +6,11 @@ from creditcell.ratings import RatingScale
 from creditcell.results import Results
 from creditcell.table import UNSETTLED
 from creditcell.values.conventions import Conventions
-from creditcell.wording import listed, quoted
+from creditcell.wording import quoted
 from creditcell_addin.lending.columns import place
 from creditcell_addin.lending.policy import choose_scale
 from creditcell_addin.lending.tally import Tally
-from creditcell_addin.lending.typed_over import remember_terms, typed_over
+from creditcell_addin.lending.typed_over import named, refusal, remember_terms, typed_over
 from creditcell_addin.lending.workbook_model import check_embedded, has_embedded
 from creditcell_addin.sheets.book import Book
 from creditcell_addin.sheets.edits import Change
@@ -43,8 +43,8 @@ def score_found(
     lines = [source, *found.remarks, *results.warnings]
     if typed := typed_over(book, found):
         if not is_copy:
-            raise typed_over_refusal(found, typed)
-        lines.append(f"Replaced what had been typed over the results in {listed(typed)}.")
+            raise refusal(found, typed)
+        lines.append(f"Replaced what had been typed over the results in {named(typed)}.")
     tally = Tally.of(results)
     lines[:0] = tally.lines(model, f" on sheet {quoted(found.sheet)}")
     remembered = list(remember_terms(book, found, model, scale))
@@ -60,11 +60,3 @@ def results_of(found: Found, model: Model, scale: RatingScale) -> Results:
     if not len(found.table):
         raise CreditcellError(f"Sheet {quoted(found.sheet)} has headings, but no rows to score.")
     return results
-
-
-def typed_over_refusal(found: Found, addresses: list[str]) -> CreditcellError:
-    return CreditcellError(
-        f"Someone has typed over the results in {listed(addresses)} on sheet "
-        f"{quoted(found.sheet)}. Clear those cells. To change a borrower's grade, record it on "
-        "the Overrides sheet, which Refresh ratings adds and follows."
-    )

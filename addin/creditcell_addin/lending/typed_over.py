@@ -15,6 +15,7 @@ import msgspec
 import numpy as np
 
 from creditcell.arrays import Indices, Mask, Objects
+from creditcell.errors import CreditcellError
 from creditcell.frozen import Frozen
 from creditcell.model import Model
 from creditcell.ratings import RatingScale
@@ -22,6 +23,7 @@ from creditcell.results import NO_PD, NO_PROBABILITY, REASONS
 from creditcell.values.categories import read_category
 from creditcell.values.cells import CellError, as_array, blanks, map_distinct
 from creditcell.values.numbers import read_numbers
+from creditcell.wording import listed, quoted
 from creditcell_addin.lending.columns import (
     DEFAULT_GRADES,
     FINAL_RATING,
@@ -37,6 +39,8 @@ from creditcell_addin.sheets.finding import Found
 from creditcell_addin.sheets.marks import PREFIX
 
 _LONGEST_TEXT_IN_A_NAME = 240
+
+Cell = tuple[int, int]
 
 
 class Terms(Frozen, frozen=True):
@@ -106,16 +110,18 @@ class Shown:
         return read_numbers(self.cells(result), ".")
 
 
-def typed_over(book: Book, found: Found) -> list[str]:
-    """The addresses of the result cells that hold something of the user's. Empty ones do not."""
+def typed_over(book: Book, found: Found) -> set[Cell]:
+    """The result cells that hold something of the user's. Empty ones do not."""
     if not found.own:
-        return []
+        return set()
     shown = Shown(book, found)
     ours = set(shown.columns.values())
     area = Area(found.area.top, min(ours), found.area.bottom, max(ours))
-    formulas = [cell for cell in book.formulas(found.sheet, area) if cell[1] in ours]
+    # LibreOffice saves an error value as a formula.
+    written = book.formulas(found.sheet, area).items()
+    formulas = [cell for cell, text in written if cell[1] in ours and text not in ("#N/A", "NA()")]
     if formulas and has_embedded(book):
-        return []
+        return set()
     borrowers = set(found.rows.tolist()) if formulas else set()
     cells = {cell for cell in formulas if cell[0] in borrowers}
     if terms := _terms(book, found):
@@ -123,7 +129,19 @@ def typed_over(book: Book, found: Found) -> list[str]:
             doubtful = np.flatnonzero(~sound)
             rows = found.rows[doubtful[~blanks(shown.cells(result)[doubtful])]]
             cells |= {(row, shown.columns[result]) for row in rows.tolist()}
-    return [address(*cell) for cell in sorted(cells)]
+    return cells
+
+
+def named(cells: set[Cell]) -> str:
+    return listed(address(*cell) for cell in sorted(cells))
+
+
+def refusal(found: Found, cells: set[Cell]) -> CreditcellError:
+    return CreditcellError(
+        f"Someone has typed over the results in {named(cells)} on sheet {quoted(found.sheet)}. "
+        "Clear those cells. To change a borrower's grade, record it on the Overrides sheet, which "
+        "Refresh ratings adds and follows."
+    )
 
 
 class _Checks:

@@ -4,20 +4,16 @@ import datetime as dt
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from creditcell import __version__, model_file
 from creditcell.errors import CreditcellError
 from creditcell.model import Model
-from creditcell.validation.migration import grade_places
-from creditcell.values.cells import blanks
 from creditcell.wording import quoted
-from creditcell_addin.lending.columns import OVERRIDE, place
+from creditcell_addin.lending.columns import place
 from creditcell_addin.lending.paths import path_from, path_text
 from creditcell_addin.lending.policy import choose_scale, policy_cells
-from creditcell_addin.lending.scoring import results_of, typed_over_refusal
+from creditcell_addin.lending.scoring import results_of
 from creditcell_addin.lending.tally import Tally
-from creditcell_addin.lending.typed_over import Shown, remember_terms, typed_over
+from creditcell_addin.lending.typed_over import refusal, remember_terms
 from creditcell_addin.review import movements, rating, records, settings
 from creditcell_addin.review.committee import committee_page, headlines
 from creditcell_addin.review.identifiers import read_identifiers
@@ -25,7 +21,7 @@ from creditcell_addin.review.overrides import overrides_edits, read_overrides
 from creditcell_addin.review.rating import Review, grades_of
 from creditcell_addin.review.records import Entry, Record, Summary
 from creditcell_addin.review.standing import read_standing
-from creditcell_addin.sheets.addresses import address
+from creditcell_addin.review.typed_over import typed_over_review
 from creditcell_addin.sheets.book import Book, named_value, text_formula
 from creditcell_addin.sheets.edits import Change, DefineName, Edit
 from creditcell_addin.sheets.finding import Found
@@ -77,8 +73,8 @@ def review_table(book: Book, found: Found, model: Model, occasion: Occasion) -> 
     scale, source = choose_scale(None, book, model)
     results = results_of(found, model, scale)
     last = last_record(book)
-    if typed := typed_over(book, found) or (last and _typed_over_review(Shown(book, found), last)):
-        raise typed_over_refusal(found, typed)
+    if typed := typed_over_review(book, found, last):
+        raise refusal(found, typed)
     history = last.history if last else []
     new_folder = f"{saved_as.stem if saved_as else model.id}-audit"
     folder = (
@@ -146,30 +142,3 @@ def review_table(book: Book, found: Found, model: Model, occasion: Occasion) -> 
     )
     change = Change(edits, lines, int((review.places < 0).sum())) + written
     return Reviewed(change, folder, {summary.model_file: model_copy, name: record})
-
-
-def _typed_over_review(shown: Shown, last: Record) -> list[str]:
-    """The review's own cells that no borrower of that PD had in the last record."""
-    pd_now, pd_then = (
-        np.nan_to_num(pd, nan=2, posinf=2).round(11)
-        for pd in (shown.numbers("PD"), last.column("PD"))
-    )
-    cells = []
-    for result in (rating.PREVIOUS_RATING, rating.CHANGE, OVERRIDE, *rating.FORMATS):
-        if result not in shown.columns or result not in last:
-            continue
-        then = last.column(result)
-        if result in rating.FORMATS:
-            now, then = shown.numbers(result), np.nan_to_num(then)
-            now, then = (np.nan_to_num(one, posinf=-1).astype(np.float32) for one in (now, then))
-        else:
-            texts = sorted(set(then.tolist()))
-            now, then = (grade_places(one, texts) for one in (shown.cells(result), then))
-        strange = np.flatnonzero(~np.isin(pd_now + 1j * now, pd_then + 1j * then))
-        # A row whose PD is unknown was cleared or came from elsewhere; the other checks judge it.
-        strange = strange[
-            np.isin(pd_now[strange], pd_then) & ~np.isnan(shown.numbers("PD")[strange])
-        ]
-        rows = shown.found.rows[strange[~blanks(shown.cells(result)[strange])]]
-        cells += [(row, shown.columns[result]) for row in rows.tolist()]
-    return [address(*cell) for cell in sorted(cells)]
