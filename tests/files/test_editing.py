@@ -26,7 +26,7 @@ from spreadsheets import parts, put
 BOOKKEEPING = {
     "[Content_Types].xml", "xl/_rels/workbook.xml.rels", "xl/styles.xml", "xl/workbook.xml",
 }  # fmt: skip
-CELL = re.compile(rb"<c r=\"(\w+)\"[^>]*?(?:/>|>.*?</c>)", re.DOTALL)
+CELL = re.compile(rb'<(?:x:)?c r="(\w+)"[^>]*?(?:/>|>.*?</(?:x:)?c>)', re.DOTALL)
 
 
 def give_results(source, target):
@@ -65,8 +65,11 @@ def test_every_other_part_is_byte_identical_and_every_cell_unchanged(edited):
         assert len(changed) <= 2, source
         old, new = ({m[1]: m[0] for m in CELL.finditer(p[sheet])} for p in (before, after))
         assert all(new[a] == xml for a, xml in old.items() if not xml.endswith(b"/>")), source
-        tails = [re.split(b"</sheetData>|<sheetData/>", p[sheet])[1] for p in (before, after)]
-        assert tails[0] == tails[1] or b"<autoFilter" in tails[0], source
+        assert len(old) == len(re.findall(b"<(?:x:)?c ", before[sheet])), source
+        tails = [
+            re.split(b"</(?:x:)?sheetData>|sheetData */>", p[sheet])[1] for p in (before, after)
+        ]
+        assert tails[0] == tails[1] or b"autoFilter" in tails[0], source
         for name in after.keys() - before.keys() | changed | BOOKKEEPING:
             minidom.parseString(after[name])
 
