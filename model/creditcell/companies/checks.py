@@ -95,6 +95,9 @@ def _checks(of: Mapping[str, Floats], read: Mapping[str, Floats]) -> Iterator[Ch
     for part, whole in _WITHIN:
         yield exceeds(whole, part)
     yield exceeds("total_assets", "current_assets", "non_current_assets")
+    # Beside net current assets, "total assets" may be struck after current liabilities.
+    too_much, say = exceeds("total_assets", "current_assets", "fixed_assets")
+    yield too_much & ~np.isnan(read["net_current_assets"]), say
     yield exceeds("total_liabilities", "current_liabilities", "non_current_liabilities")
 
     gap = abs(of["revenue"] - of["cost_of_sales"] - of["gross_profit"])

@@ -6,7 +6,7 @@ import numpy as np
 
 from creditcell.arrays import Floats, Mask
 from creditcell.companies.items import ITEMS, spoken
-from creditcell.companies.lines import added, close
+from creditcell.companies.lines import close
 
 # Accounting identities, tried in this order wherever an item is still blank.
 _IDENTITIES = (
@@ -34,6 +34,7 @@ _IDENTITIES = (
     "gross_profit = revenue - cost_of_sales",
     "cost_of_sales = revenue - gross_profit",
     "ebit = ebitda - depreciation",
+    "pretax_profit = net_income + tax",
     "ebit = pretax_profit + interest",
     "ebitda = ebit + depreciation",
     "depreciation = ebitda - ebit",
@@ -64,8 +65,8 @@ class Completion:
             self.amounts[key] = np.where(rows, -self.amounts[key], self.amounts[key])
 
 
-def complete(read: dict[str, Floats], whole_balance_sheet: bool) -> Completion:
-    """`read` has every item. In a whole balance sheet, the listed debts are all of them."""
+def complete(read: dict[str, Floats]) -> Completion:
+    """`read` has every item."""
     done = Completion({k: v if ITEMS[k].signed else abs(v) for k, v in read.items()})
     _settle_signs(done, read)
     _take_equity_out(done)
@@ -79,9 +80,9 @@ def complete(read: dict[str, Floats], whole_balance_sheet: bool) -> Completion:
             total = total + amounts[term] if sign == "+" else total - amounts[term]
         names = (spoken(ITEMS[term].name) if term in ITEMS else term for term in terms)
         done.fill(key, total, " ".join(names))
-    if whole_balance_sheet:
-        debts = added([amounts["short_term_debt"], amounts["long_term_debt"]])
-        done.fill("debt", debts, "the only debt that the balance sheet lists")
+    all_current = amounts["total_liabilities"] == amounts["current_liabilities"]
+    short = np.where(all_current, amounts["short_term_debt"], np.nan)
+    done.fill("debt", short, "short-term debt, since all liabilities are current")
     return done
 
 

@@ -27,8 +27,8 @@ class Fact:
 
 
 FACTS = {
-    "company": Fact("Company", "Its name.", r"(?:company|customer|borrower|entity) name|name"),
-    "unit": Fact("Unit", "What the amounts are counted in.", r"scale|amount|figure"),
+    "company": Fact("Company", "Its name.", r"(?:company|customer|borrower|entity)(?: name)?|name"),
+    "unit": Fact("Unit", "What the amounts are counted in."),
     "currency": Fact("Currency", "A code such as USD, EUR, GBP or INR.", r"reporting currency|ccy"),
     "year_end": Fact("Year-end month", "For statements that give only the year."),
     "latest_year": Fact("Latest year", "Later columns are left out."),
@@ -56,10 +56,14 @@ FACTS = {
     "economic_outlook": Fact("Economic outlook", "For the next year, where it trades."),
 }
 _COUNTS = ("employees", "years_in_business", "court_actions")
+_LEGAL_STATUSES = ("active", "in liquidation", "in administration", "dissolved", "bankrupt")
 _SAME_ANSWERS = {
     "true": "yes", "y": "yes", "false": "no", "n": "no", "liquidation": "in liquidation",
     "liquidated": "in liquidation", "bankruptcy": "bankrupt", "struck off": "dissolved",
     "administration": "in administration", "trading": "active", "live": "active",
+    "winding up": "in liquidation", "wound up": "dissolved", "insolvent": "bankrupt",
+    "receivership": "in administration", "in receivership": "in administration",
+    "chapter 7": "bankrupt", "chapter 11": "bankrupt", "in bankruptcy": "bankrupt",
 }  # fmt: skip
 
 
@@ -124,6 +128,12 @@ def read_fact(key: str, cell: Any) -> dict[str, Any]:
     if value is None:
         raise CreditcellError(f"{FACTS[key].name} cannot be {quoted(cell)}: give {hint}.")
     return {key: value}
+
+
+def legal_status_in(cell: Any) -> str | None:
+    """A column headed only "Status" may hold anything, so only the legal ones count."""
+    said = answer(cell) if isinstance(cell, str) else None
+    return said if said in _LEGAL_STATUSES else None
 
 
 def answer(text: str) -> str:

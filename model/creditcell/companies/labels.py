@@ -40,6 +40,8 @@ _SAME = {
     "cashflow": "cash flow", "cashflows": "cash flow", "accts": "account", "acct": "account",
     "tot": "total", "curr": "current", "exp": "expense", "depn": "depreciation", "1": "one",
     "yr": "year", "ops": "operation", "subtotal": "total", "mkt": "market", "amort": "amortization",
+    "equiv": "equivalent", "acc": "account", "rec": "receivable", "op": "operating",
+    "dep": "depreciation", "depr": "depreciation", "rev": "revenue", "ret": "retained",
 }  # fmt: skip
 _FILLERS = frozenset(("the", "and", "of", "s", "n", "sub", "a", "an", "its", "our"))
 
@@ -52,7 +54,10 @@ def plain_words(label: str) -> str:
     ('total liability', 'income before tax')
     """
     text = unicodedata.normalize("NFKD", _CAMEL.sub(" ", label[:_LONGEST])).lower()
-    text = " ".join(text.replace("_", " ").split())
+    text = " ".join(text.replace("_", " ").replace("cap ex", "capex").split())
+    text = re.sub(r"\b(?:[a-z]\.){3,}", lambda letters: letters[0].replace(".", ""), text)
+    text = re.sub(r"^(?:us-gaap|ifrs-full)[: ]|(?<=tax)(?:es)?\W*(?:at )?[\d.]+ ?%\)?$", "", text)
+    text = text.replace("12 months", "one year").replace("twelve months", "one year")
     text = re.sub(r"\b([a-z]) ?[&/] ?([a-z])\b", r"\1\2", text.replace("pp&e", "ppe"))
     text = _ASIDES.sub(" ", _NUMBERING.sub("", text))
     text = text.replace("%", " percent ").replace("<", " within ").replace(">", " after ")

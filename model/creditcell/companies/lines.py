@@ -1,5 +1,6 @@
 """Rows of cells as they are handed in, and the lines of amounts that are found in them."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,10 +14,14 @@ from creditcell.companies.items import Statement
 from creditcell.companies.units import Unit
 from creditcell.companies.vocabulary import Meaning, Section
 from creditcell.values.cells import Cells
+from creditcell.values.numbers import DecimalMark, read_number
 from creditcell.wording import quoted
 
 Context = Statement | Literal["analysis"] | None
 """What a stretch of rows is. An analysis, such as a table of ratios, only quotes the statements."""
+
+_SUFFIXES = {"k": 1e3, "m": 1e6, "b": 1e9, "bn": 1e9}
+_SHORTENED = re.compile(r"(\W*\d{1,3}(?:[.,]\d+)?) ?(k|m|bn?)(\)?)", re.IGNORECASE)
 
 
 def _counted_place(row: int, column: int) -> str:
@@ -108,6 +113,16 @@ class Reading:
     faults: dict[int, list[str]] = field(default_factory=dict)
     remarks: Sequence[str] = ()
     portfolio: bool = False
+
+
+def amount_in(cell: Any, decimal: DecimalMark | None) -> float:
+    """
+    >>> amount_in("(1.25M)", "."), amount_in("$950k", "."), amount_in("2025B", ".")
+    (-1250000.0, 950000.0, inf)
+    """
+    if isinstance(cell, str) and (short := _SHORTENED.fullmatch(cell.strip())):
+        return read_number(short[1] + short[3], decimal) * _SUFFIXES[short[2].lower()]
+    return read_number(cell, decimal)
 
 
 def close(one: Floats, other: Floats, share: float = 0.001) -> Mask:

@@ -1,42 +1,43 @@
 """What a line's place in its statement shows that its label alone does not."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from creditcell.arrays import Floats
 from creditcell.companies.items import ITEMS
-from creditcell.companies.lines import Block, Line, added, agree, close
+from creditcell.companies.lines import Block, Line, agree, close
+from creditcell.companies.proofs import (
+    FEW,
+    GRAND_TOTALS,
+    TOTALS,
+    adds_up,
+    is_bare,
+    is_total,
+    left_outside,
+    nil_items,
+    rows_totalled,
+    section_totals,
+    sum_of,
+    totals_by_name,
+)
 from creditcell.companies.vocabulary import (
     Meaning,
     Section,
-    is_other_asset,
     meaning_of,
     section_of,
     words_of,
 )
 
-_TOTALS: dict[Section, str] = {
-    "current assets": "current_assets",
-    "non-current assets": "non_current_assets",
-    "current liabilities": "current_liabilities",
-    "non-current liabilities": "non_current_liabilities",
-}
 _FOLLOWS: dict[Section | None, Section] = {
     "current assets": "non-current assets",
     "current liabilities": "non-current liabilities",
 }
-_GRAND_TOTALS = {
-    "total_assets", "total_liabilities", "total_funding", "net_assets", "net_current_assets",
-    "capital_employed", "total_equity", "equity",
-}  # fmt: skip
 _CURRENT = {"cash", "receivables", "inventory", "payables", "accrued"}
-_LASTING = {"fixed_assets", "intangibles", "long_term_debt", "share_capital", "retained_earnings"}
+_PROFITS = {"ebitda", "ebit", "pretax_profit", "net_income"}
 _CASH_FLOW_TOTAL = re.compile(r"cash.* (?:operating|investing|financing) activity")
-_FEW = 40
-"""The most rows that one subtotal is taken to add up."""
 
 
 def settle_meanings(block: Block) -> None:
@@ -45,12 +46,15 @@ def settle_meanings(block: Block) -> None:
     if block.context != "cash flow":
         _name_subtotals(block.lines)
         _mark_sections(block.lines)
-        block.lines += _missing_totals(block.lines)
+        _mark_closed_sections(block.lines)
         _pair_grand_totals(block.lines)
+        for prove in (section_totals, totals_by_name, left_outside):
+            block.lines += list(prove(block.lines))
     block.lines = [line for line in block.lines if not line.heading]
     settle_columns(block)
+    _drop_movements(block.lines)
     _settle_profits(block.lines)
-    block.lines += _proved_nil(block.lines)
+    block.lines += list(nil_items(block.lines))
 
 
 def settle_columns(block: Block) -> None:
@@ -66,39 +70,21 @@ def _is_cash_flow(block: Block) -> bool:
     return totals > 0 and not any(line.item in ("total_assets", "revenue") for line in block.lines)
 
 
-def _is_bare(line: Line) -> bool:
-    return not line.heading and words_of(line.label) in ("", "total")
-
-
-def _sum(lines: Sequence[Line]) -> Floats:
-    """The sum of some rows, with the subtotals among them counted once."""
-    kept: list[Floats] = []
-    for line in lines:
-        runs = range(2, min(len(kept), _FEW) + 1)
-        count = next((n for n in runs if _adds_up(line, kept[-n:])), 0)
-        if not count and kept and words_of(line.label).startswith("total"):
-            count = int(_adds_up(line, kept[-1:]))
-        kept[len(kept) - count :] = [line.amounts]
-    return added(kept)
-
-
-def _adds_up(line: Line, parts: Sequence[Floats]) -> bool:
-    return bool(np.nansum(abs(line.amounts)) and agree(abs(line.amounts), abs(added(parts))))
-
-
 def _name_subtotals(lines: list[Line]) -> None:
     """A row with no label, or just "Total", that adds up the rows under a heading is its total."""
     for place, line in enumerate(lines):
-        if not _is_bare(line):
+        if not is_bare(line):
             continue
-        for start in range(place - 2, max(place - _FEW, -1), -1):
+        for start in range(place - 2, max(place - FEW, -1), -1):
             above = lines[start]
             rows = [one for one in lines[start:place] if not one.heading]
-            if above.heading and rows and _adds_up(line, [_sum(rows)]):
-                line.label = f"Total {above.label}"
-                line.meaning = meaning_of(line.label) or meaning_of(above.label)
-                if line.meaning:
-                    line.meaning = replace(line.meaning, rank=line.meaning.rank or 0)
+            if above.heading and rows and adds_up(line, [sum_of(rows)]):
+                label = f"Total {above.label}"
+                meaning = meaning_of(label) or meaning_of(above.label)
+                # Under a heading whose own total has passed, it is the total of something more.
+                if not (meaning and any(is_total(x) and x.item == meaning.item for x in rows)):
+                    line.label = label
+                    line.meaning = meaning and replace(meaning, rank=meaning.rank or 0)
                 break
             if above.heading and section_of(above.label):
                 break
@@ -115,60 +101,44 @@ def _mark_sections(lines: list[Line]) -> None:
             section = opened or section
         elif opened and (last := _last_part(lines, place)):
             section, until = opened, last
-        elif opened or line.item in _GRAND_TOTALS:
+        elif opened or line.item in GRAND_TOTALS:
             section = None
-        elif line.item in _TOTALS.values():
+        elif line.item in TOTALS.values():
             section = _FOLLOWS.get(section)
         else:
             line.section = section
 
 
+def _mark_closed_sections(lines: list[Line]) -> None:
+    """A section may have no heading, and show only by the total under its rows."""
+    sections = {item: section for section, item in TOTALS.items()}
+    for place, line in enumerate(lines):
+        for row in rows_totalled(lines, place) if line.item in sections else ():
+            row.section = sections[line.item or ""]
+
+
 def _last_part(lines: list[Line], place: int) -> int:
     """Where the rows end that add up to a total set over them; 0 if none do."""
     parts: list[Floats] = []
-    for number, line in enumerate(lines[place + 1 : place + _FEW], place + 1):
+    for number, line in enumerate(lines[place + 1 : place + FEW], place + 1):
         parts.append(line.amounts)
-        if _adds_up(lines[place], parts):
+        if adds_up(lines[place], parts):
             return number
     return 0
-
-
-def _missing_totals(lines: list[Line]) -> Iterator[Line]:
-    """The totals of sections that have a heading and rows, but no total of their own."""
-    headings = {section_of(line.label): line for line in lines if line.heading}
-    items = {line.item for line in lines}
-    for section, item in _TOTALS.items():
-        rows = []
-        for line in lines:
-            if line.section == section and (_is_bare(line) or line.item in _GRAND_TOTALS):
-                break
-            if line.section == section:
-                rows.append(line)
-        # Unless the other half has a heading too, its rows may have run on under this one.
-        other = section[4:] if section.startswith("non-") else f"non-{section}"
-        bounded = other in headings or "net_current_assets" in items
-        mixed = {line.item for line in rows} & (_LASTING if section in _FOLLOWS else set())
-        if rows and section in headings and bounded and not mixed and item not in items:
-            heading = headings[section]
-            label, cell = f"the sum of the {section}", _first_unreadable(rows)
-            yield Line(label, heading.where, _sum(rows), cell, Meaning(item, 1), made=True)
-
-
-def _first_unreadable(rows: list[Line]) -> Callable[[int], str]:
-    return lambda year: next(row.cell(year) for row in rows if np.isinf(row.amounts[year]))
 
 
 def _pair_grand_totals(lines: list[Line]) -> None:
     """The two sides of a balance sheet may each end in a bare "Total"."""
     totals = [
-        line for line in lines if _is_bare(line) or line.item in ("total_assets", "total_funding")
+        line for line in lines if is_bare(line) or line.item in ("total_assets", "total_funding")
     ]
-    largest = max((np.nanmax(abs(line.amounts), initial=0) for line in lines), default=0)
+    assets = [line for line in lines if (line.item or "").endswith("_assets")]
+    largest = max((np.nanmax(abs(x.amounts), initial=0) for x in [*totals, *assets]), default=0)
     pair = [line for line in totals if np.nanmax(abs(line.amounts), initial=0) >= 0.999 * largest]
     balances = any(line.item and ITEMS[line.item].statement == "balance" for line in lines)
     if len(pair) == 2 and balances and agree(abs(pair[0].amounts), abs(pair[1].amounts)):
         missing = [key for key in ("total_assets", "total_funding") if key not in _items(pair)]
-        for line, key in zip(filter(_is_bare, pair), missing):
+        for line, key in zip(filter(is_bare, pair), missing):
             line.meaning = Meaning(key, 1)
 
 
@@ -184,7 +154,7 @@ def _belongs(line: Line, block: Block) -> bool:
     if block.context == "cash flow":
         return statement == "cash flow" or line.item in ("depreciation", "net_income")
     if block.context == "income" and statement == "balance":
-        return bool(line.section) or line.item in {*_TOTALS.values(), *_GRAND_TOTALS}
+        return bool(line.section) or is_total(line)
     if line.section and statement != "balance":
         # Tax under liabilities is owed, and depreciation under assets has built up over years.
         return line.item not in ("tax", "interest", "depreciation") or line.section == "equity"
@@ -220,26 +190,25 @@ def _settle_fixed_assets(lines: list[Line]) -> None:
                 line.meaning = Meaning("non_current_assets", 0)
 
 
-def _proved_nil(lines: list[Line]) -> Iterator[Line]:
-    """An asset is nil if the rows of its section add up, and all are plainly something else."""
-    by_item = {line.item: line for line in lines}
-    totals = {key: line.amounts for key, line in by_item.items() if key and "assets" in key}
-    if {"total_assets", "current_assets"} <= set(totals):
-        with np.errstate(invalid="ignore"):
-            rest = totals["total_assets"] - totals["current_assets"]
-        totals.setdefault("non_current_assets", rest)
-    sections: dict[str, Section] = {
-        "inventory": "current assets",
-        "intangibles": "non-current assets",
-    }
-    for item, section in sections.items():
-        rows = [line for line in lines if line.section == section and line.label]
-        total = totals.get(_TOTALS[section])
-        plain = all(row.item or is_other_asset(row.label) for row in rows)
-        if item not in by_item and rows and total is not None and plain:
-            nil = np.where(close(_sum(rows), total, 0), 0, np.nan)
-            label = f"nil, as the {section} add up without it"
-            yield Line(label, rows[0].where, nil, str, Meaning(item, 1), made=True)
+def _drop_movements(lines: list[Line]) -> None:
+    """With no title to say so, the arithmetic shows which rows are a year's movements."""
+    items = _items(lines)
+    for place, line in enumerate(lines):
+        starts = [n for n in range(place) if items[n] in _PROFITS]
+        steps = lines[starts[-1] + 1 : place] if starts else []
+        if not starts or any(is_total(step) or step.item == "revenue" for step in steps):
+            continue
+        start = lines[starts[-1]]
+        if line.item == "operating_cash_flow":
+            repeated = start.item in items[: starts[-1]]
+            for step in steps if repeated or _bridges(start, steps, line) else ():
+                if step.item and ITEMS[step.item].statement == "balance":
+                    step.meaning = None
+        elif line.item == "retained_earnings" and not line.section:
+            paid_out = all(re.search("dividend|drawing", words_of(step.label)) for step in steps)
+            several = steps or np.isfinite(line.amounts).sum() > 1
+            if paid_out and several and _bridges(start, steps, line):
+                line.meaning = None
 
 
 def _settle_profits(lines: list[Line]) -> None:
@@ -254,10 +223,12 @@ def _settle_profits(lines: list[Line]) -> None:
         alone = sum(line.item in ("revenue", "cost_of_sales") for line in steps) == 1
         if alone and not whole and _bridges(lines[revenue], steps, lines[gross]):
             lines[cost].meaning = None  # It is one of several costs over gross profit.
-    order = [first.get(key, -1) for key in ("ebit", "depreciation", "pretax_profit")]
+    after = "pretax_profit" if "pretax_profit" in first else "net_income"
+    order = [first.get(key, -1) for key in ("ebit", "depreciation", after)]
     if 0 <= order[0] < order[1] < order[2] and "ebitda" not in first:
         start, depreciation, end = (lines[place] for place in order)
         steps = [line for line in lines[order[0] + 1 : order[2]] if line is not depreciation]
+        steps = [line for line in steps if not re.match("total|net other", words_of(line.label))]
         if not _bridges(start, steps, end):
             # This operating profit is struck before depreciation, as Indian summaries strike it.
             start.meaning = Meaning("ebitda", 0)

@@ -17,10 +17,14 @@ from creditcell.wording import quoted
 _FIRST_YEAR, _LAST_YEAR = 1950, 2100
 _MONTHS = [name.lower() for name in calendar.month_name[1:]]
 _MONTH = r"\b(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + r"|sept)(?![a-z])"
+_PLAIN = str.maketrans("_’", " '")
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _DATE = re.compile(
     rf"(?:\b{_DAY}[-/. ]*)?{_MONTH}[-/., ']*(?:{_DAY}[, ]+)?(?:\d{{4}}|\d\d)(?!\d)"
     r"|\b\d{4}[-/.]\d\d?[-/.]\d\d?|\b\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)\b"
+)
+_FROM_MONTH = re.compile(
+    rf"(?:\b{_DAY} )?({_MONTH})(?: \d\b)? ?(?:[-–—]|to|through|thru) ?(?=(?:{_DAY} )?{_MONTH})"
 )
 _SPAN = re.compile(r"(?<!\d)((?:19|20)?\d\d) ?[-/–] ?((?:19|20)?\d\d)(?!\d)")
 _MONTH_NUMBER = re.compile(r"\b(?P<m>\d\d?)[-/.](?P<y>\d{4})\b|\b(?P<Y>\d{4})[-/.](?P<M>\d\d)\b")
@@ -34,16 +38,17 @@ _NOT_A_YEAR = {
     "a quarter": r"\b(?:q[1-4]|[1-4]q)(?![a-z])"
     r"|\b(?:quarter\w*|qtr|(?:three|3)[ -]months?|13 weeks)",
     "part of a year": r"\b(?:h[12]|[12]h|[369]m)(?![a-z])|\b(?:ytd|interim|half|year to date|stub"
-    r"|(?:one|two|four|five|six|seven|eight|nine|ten|eleven|[1-9]|1[01])[ -]months?"
-    r"|(?:26|39) weeks)",
-    "more than a year": r"\b(?:1[3-9]|2[0-4]|fifteen|eighteen)[ -]months?",
+    r"|(?:one|two|four|five|six|seven|eight|nine|ten|eleven|[1-9]|1[01])[ -]m(?:on)?ths?"
+    r"|(?:26|39) weeks|the month (?:end|of))",
+    "more than a year": r"\b(?:1[3-9]|2[0-4]|fifteen|eighteen)[ -]m(?:on)?ths?",
     "a comparison": r"%|\b(?:change|growth|variance|var|vs|yoy|cagr|common size|average)\b",
 }
 _AROUND = re.compile(
     r"\b(?:f\.?y|cy|ye|fye|fiscal|financial|years?|yr|period|end(?:ed|ing)?|as|at|of|on|for|the|to"
-    r"|twelve|months?|weeks?|actuals?|act|a|r|(?:un)?audited|restated|reported|provisional|draft"
+    r"|twelve|m(?:on)?ths?|weeks?|actuals?|act|a|r|(?:un)?audited|restated|reported|provisional|draft"
     r"|group|company|parent|consolidated|standalone|current|previous|prior|last|total|figures|in"
-    r"|rs|usd|eur|gbp|inr|us|[km]|mn|cr|crores?|lakhs?|millions?|thousands?|amount)\b|[\W\d_]"
+    r"|rs|usd|eur|gbp|inr|us|[km]|mn|cr|crores?|lakhs?|millions?|thousands?|amount"
+    r"|py|pp|from|through|thru)\b|[\W\d_]"
 )
 
 
@@ -72,10 +77,38 @@ def period_of(cell: object, day_first: bool | None = None) -> Period | None:
     if isinstance(cell, dt.date):
         return _ending(dt.date(cell.year, cell.month, cell.day)) if cell == cell else None
     if isinstance(cell, str):
-        return _written(" ".join(cell.lower().replace("_", " ").split()), day_first)
+        return _written(" ".join(cell.lower().translate(_PLAIN).split()), day_first)
     if isinstance(cell, int | float) and _FIRST_YEAR <= cell <= _LAST_YEAR and cell % 1 == 0:
         return Period(int(cell))
     return None
+
+
+def period_in_column(cell: object, day_first: bool | None) -> Period | None:
+    """Under a heading such as "Year", forms count that elsewhere could be amounts.
+
+    >>> {period_in_column(cell, None).year for cell in (25, 202512, 20251231.0, 46022)}
+    {2025}
+    """
+    if period := period_of(cell, day_first):
+        return period
+    text = str(cell).strip().removesuffix(".0")
+    if text.isdecimal() and len(text) in (2, 4, 6):
+        return period_of({2: f"fy{text}", 4: text, 6: f"{text[:4]}-{text[4:]}"}[len(text)])
+    day = _day(text, day_first)
+    known = math.isfinite(day) and _FIRST_YEAR <= date_of(day).year <= _LAST_YEAR
+    return _ending(date_of(day)) if known else None
+
+
+def period_in_title(title: str, day_first: bool | None) -> Period | None:
+    """
+    >>> period_in_title("Acme Ltd balance sheet as at 31 March 2025", None).end
+    datetime.date(2025, 3, 31)
+    """
+    text = " ".join(title.lower().split())
+    period = _find(text, day_first)[0] if len(text) < 150 else None
+    if period is None or not _FIRST_YEAR <= period.year <= _LAST_YEAR:
+        return None
+    return replace(period, left_out=what_else(text) or period.left_out)
 
 
 def _written(text: str, day_first: bool | None) -> Period | None:
@@ -91,17 +124,25 @@ def _written(text: str, day_first: bool | None) -> Period | None:
     if not _FIRST_YEAR <= period.year <= _LAST_YEAR or re.fullmatch(r"[-+($£€ ]*[\d., ]+\)?", text):
         plain = re.fullmatch(r"\d{4}(?:\.0)?|\d\d?\.\d\d?\.\d{2,4}|\d{4}\.\d\d\.\d\d", text)
         return period if plain and _FIRST_YEAR <= period.year <= _LAST_YEAR else None
-    return replace(period, left_out=other)
+    return replace(period, left_out=other or period.left_out)
 
 
 def _find(text: str, day_first: bool | None) -> tuple[Period | None, str]:
     """The period that some text names, and the rest of the text."""
+    if start := _FROM_MONTH.search(text):
+        period, rest = _find(text.replace(start[0], " "), day_first)
+        if period and period.end and (period.end.month + 1 - (month_in(start[1]) or 0)) % 12:
+            period = replace(period, left_out="part of a year")
+        return period, rest
     if dates := _DATE.findall(text):
         days = [_day(date, day_first) for date in dates]
         if all(map(math.isfinite, days)):
             period = _ending(date_of(days[-1]))
             whole = len(days) == 1 or 350 <= days[-1] - days[0] <= 380
-            return period if whole or _months(days) == 11 else None, _DATE.sub(" ", text)
+            if not whole and _months(days) != 11:
+                length = "more than a year" if _months(days) > 12 else "part of a year"
+                period = replace(period, left_out=length)
+            return period, _DATE.sub(" ", text)
     span = _SPAN.search(text)
     if span and (int(span[2]) - int(span[1])) % 100 == 1:
         year = _full(int(span[1])) + 1
@@ -120,7 +161,7 @@ def _months(days: Sequence[float]) -> int:
 
 
 def _day(text: str, day_first: bool | None) -> float:
-    text = re.sub(r"(?<=[a-z]{3})'?(?=\d)", " ", text.replace("sept ", "sep "))
+    text = re.sub(r"(?<=[a-z]{3}) ?'?(?=\d)", " ", text.replace("sept ", "sep "))
     day = read_date(text, day_first)
     if day == -math.inf:
         # Either way round the year is the same. The earlier date never makes accounts look fresh.
@@ -148,6 +189,11 @@ def as_of_date(cell: object) -> dt.date:
     if not math.isfinite(day) or date_of(day).year < _FIRST_YEAR:
         raise CreditcellError(f"The as-of date cannot be {quoted(cell)}: write it as 2026-12-31.")
     return date_of(day)
+
+
+def year_before(period: Period) -> Period:
+    end = period.end and month_end(period.end.year - 1, period.end.month)
+    return replace(period, year=period.year - 1, end=end)
 
 
 def month_end(year: int, month: int) -> dt.date:

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from creditcell.arrays import Floats, Indices, Objects
-from creditcell.companies.facts import fact_named
-from creditcell.companies.headers import is_text
+from creditcell.companies.facts import fact_named, legal_status_in
+from creditcell.companies.headers import is_amount, is_text
 from creditcell.companies.lines import Block, Line, Reading, Sheet
 from creditcell.companies.outline import settle_columns
-from creditcell.companies.periods import period_of, what_else
+from creditcell.companies.periods import Period, period_in_column, period_in_title, what_else
 from creditcell.companies.titles import context_of
 from creditcell.companies.units import unit_in
 from creditcell.companies.vocabulary import meaning_of, words_of
@@ -31,18 +32,22 @@ _ID = re.compile(
     r"|ticker(?: symbol)?|symbol|gvkey|cik|cin|isin|lei|dun"
 )
 _NAME = re.compile(rf"{_WHO}(?: name)?|name(?: {_WHO})?|conm")
-_YEAR = re.compile(r"(?:fiscal |financial |calendar |report |reporting |account )?year|fy|fyear")
+_YEAR = re.compile(
+    r"(?:(?:fiscal|financial|calendar|report|reporting|account|accounting|statement|tax) )?year"
+    r"|fy|fyear"
+)
 _DATE = re.compile(
     r"(?:fiscal |financial |report |reporting |account |statement |balance sheet |closing )?"
     r"(?:date|period|(?:year|period|date) (?:end|ended|ending)(?: date)?|end date)|fye|datadate"
     r"|as(?: at)?(?: date)?"
 )
 _KIND = re.compile(r"(?:period |statement |data )?(?:type|basis)|scenario|period|quarter|frequency")
+_SUMMARY = re.compile(r"(?:grand |sub-?|portfolio )?(?:totals?|average|mean|median):?", re.I)
 _TITLE_ROWS = 40
 _YEARS = 10_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Listing:
     """A sheet with line items across, and the columns that say whose year each row is."""
 
@@ -61,13 +66,31 @@ class Listing:
         return self.sheet.address(self.row + 1 + row, place)
 
     @property
+    def dated(self) -> int | None:
+        year = self.place(_YEAR)
+        return self.place(_DATE) if year is None else year
+
+    @cached_property
     def key(self) -> int | None:
         """The column that tells companies apart. A mere row number does not."""
         code, name = self.place(_ID), self.place(_NAME)
+        if code is None and name is None:
+            return self._first_text()
         if code is None or name is None:
             return name if code is None else code
         codes, names = ({*map(str, self.cells(place))} for place in (code, name))
         return name if len(names) < len(codes) == len(self.cells(code)) else code
+
+    def _first_text(self) -> int | None:
+        """Under any heading, a first column of words tells apart the rows of one year."""
+        place = next(place for place, heading in enumerate(self.headings) if heading)
+        if self.dated in (None, place) or place == self.place(_KIND):
+            return None
+        assert self.dated is not None
+        cells, years = (list(self.cells(at)[:2000]) for at in (place, self.dated))
+        years = [year for year in years if not is_blank(year)]
+        wordy = all(is_text(cell) and not what_else(cell) for cell in cells if not is_blank(cell))
+        return place if wordy and len(set(years)) < len(years) else None
 
     @property
     def name(self) -> str | None:
@@ -78,11 +101,10 @@ class Listing:
     @property
     def many(self) -> bool:
         """Whether the rows are of more than one company."""
-        dated = self.place(_YEAR) if self.place(_YEAR) is not None else self.place(_DATE)
         if self.key is None:
             return False
         keys = [cell for cell in self.cells(self.key)[:2000] if not is_blank(cell)]
-        years = [] if dated is None else list(self.cells(dated)[:2000])
+        years = [] if self.dated is None else list(self.cells(self.dated)[:2000])
         numbered = self.place(_NAME) is None and len(set(years)) == len(years) > 0
         return len(set(keys)) > 1 and not (numbered and keys == list(range(1, len(keys) + 1)))
 
@@ -108,7 +130,8 @@ def read_portfolio(
     company, year = np.divmod(keys, _YEARS)
     ids, names = list(companies), list(companies)
     ends = np.full(len(keys), np.nan)
-    blocks, facts = [], {}
+    blocks = []
+    facts: dict[str, Objects] = {}
     further: dict[str, Objects] = {}
     faults: dict[int, list[str]] = {}
     for rows in keyed:
@@ -121,11 +144,18 @@ def read_portfolio(
         for row, fault in rows.faults(table, blocks[-1], at, company):
             faults.setdefault(row, []).append(fault)
         for place, heading in enumerate(listing.headings):
-            if key := "company" if place == listing.place(_NAME) else fact_named(heading):
-                facts[key] = _spread(rows.columns[place], source)
+            key = "company" if place == listing.place(_NAME) else fact_named(heading)
+            cells = rows.columns[place]
+            if words_of(heading) == "status" and "legal status" not in map(
+                words_of, table.headings
+            ):
+                key, cells = "legal_status", map_distinct(legal_status_in, cells)
+            if key and place not in (rows.dated, listing.place(_DATE)):
+                facts[key] = _spread(cells, source, facts.get(key))
         if others and ((not further and rows is keyed[-1]) or _has(listing, others)):
             places = find_columns(tuple(others), listing.headings)
-            further = {name: _spread(rows.columns[p], source) for name, p in zip(others, places)}
+            for name, place in zip(others, places):
+                further[name] = _spread(rows.columns[place], source, further.get(name))
     for number, name in zip(company.tolist(), facts.pop("company", ())):
         if not is_blank(name):
             names[number] = read_category(name) or names[number]
@@ -149,8 +179,10 @@ def _has(listing: Listing, names: Sequence[str]) -> bool:
     return {words_of(name) for name in names} <= set(map(words_of, listing.headings))
 
 
-def _spread(cells: Cells, source: Indices) -> Objects:
-    return np.array([*cells, None], dtype=object).take(source)
+def _spread(cells: Cells, source: Indices, others: Objects | None) -> Objects:
+    """A sheet's cells in the order of all company-years, among those that other sheets gave."""
+    own = np.array([*cells, None], dtype=object).take(source)
+    return own if others is None else np.where(source < 0, others, own)
 
 
 def _block(listing: Listing, table: Table, source: Indices) -> Block:
@@ -182,16 +214,24 @@ class _Rows:
     def __init__(self, listing: Listing, companies: dict[str, int], stated: Conventions) -> None:
         self.listing = listing
         self.columns = [listing.cells(place) for place in range(len(listing.headings))]
-        year, date = listing.place(_YEAR), listing.place(_DATE)
-        self.dated = date if year is None else year
-        if self.dated is None or listing.key is None:
+        date = listing.place(_DATE)
+        titles = [listing.sheet.name, *(c for row in listing.sheet.top(listing.row) for c in row)]
+        periods = (
+            period_in_title(title, stated.day_first) for title in titles if isinstance(title, str)
+        )
+        titled = next(filter(None, periods), None)
+        if listing.key is None or (listing.dated is None and not titled):
             raise CreditcellError(
                 f"The portfolio at {listing.sheet.address(listing.row, 0)} has no column for the "
                 'year: add one headed "Year" or "Year end".'
             )
-        years, ends, others = self._periods(self.dated, stated)
+        self.dated = listing.key if listing.dated is None else listing.dated
+        cells = self.columns[self.dated]
+        if listing.dated is None:
+            cells = [titled] * len(cells)
+        years, ends, others = self._periods(cells, stated)
         if date is not None and date != self.dated:
-            ends = self._periods(date, stated)[1]
+            ends = self._periods(self.columns[date], stated)[1]
         if (kind := listing.place(_KIND)) is not None:
             said = map_distinct(lambda cell: what_else(str(cell)), self.columns[kind])
             others = np.where(others != "", others, np.array(said, dtype=object))
@@ -207,14 +247,13 @@ class _Rows:
             if (rows := np.flatnonzero(others == what).tolist())
         ]
 
-    def _periods(self, place: int, stated: Conventions) -> tuple[Indices, Floats, Objects]:
+    def _periods(self, cells: Cells, stated: Conventions) -> tuple[Indices, Floats, Objects]:
         def read(cell: Any) -> tuple[int, float, str]:
-            period = period_of(cell, stated.day_first)
+            period = cell if isinstance(cell, Period) else period_in_column(cell, stated.day_first)
             if period is None:
                 return 0, np.nan, ""
             return period.year, read_date(period.end), period.left_out
 
-        cells = self.columns[place]
         rows = map_distinct(read, cells.tolist() if isinstance(cells, np.ndarray) else cells)
         years, ends, others = zip(*rows) if rows else ((), (), ())
         return np.array(years, dtype=int), np.array(ends), np.array(others, dtype=object)
@@ -224,9 +263,11 @@ class _Rows:
         spellings = {name.lower(): number for name, number in companies.items()}
         numbers, number = [], -1
         for name in map_distinct(_key, self.columns[place]):
-            if name and (number := spellings.setdefault(name.lower(), len(companies))) == len(
-                companies
-            ):
+            if _SUMMARY.fullmatch(name):
+                number = -1
+            elif name:
+                number = spellings.setdefault(name.lower(), len(companies))
+            if number == len(companies):
                 companies[name] = number
             numbers.append(number)
         return np.array(numbers, dtype=int)
@@ -234,19 +275,22 @@ class _Rows:
     def faults(
         self, table: Table, block: Block, at: Indices, company: Indices
     ) -> list[tuple[int, str]]:
-        assert self.dated is not None and self.listing.key is not None
-        found = []
+        assert self.listing.key is not None
+        found, left_out = [], []
         items = [place for place, heading in enumerate(table.headings) if meaning_of(heading)]
         for row in self.undated.tolist():
             last = int(company.searchsorted(self.company[row], "right")) - 1
             named = not is_blank(self.columns[self.listing.key][row])
-            if not any(not is_blank(self.columns[place][row]) for place in items):
+            if not any(is_amount(self.columns[place][row]) for place in items):
                 continue
             where = table.address(row, self.dated)
             if last >= 0 and company[last] == self.company[row] and named:
                 found.append((last, f"The year in {where} cannot be read: correct it."))
             else:
-                self.remarks.append(f"Left out the row of {where}, which has no year.")
+                left_out.append(where)
+        if left_out:
+            rows = counted(len(left_out), "row")
+            self.remarks.append(f"Left out {rows} with no year: {listed(left_out, most=3)}.")
         order = np.argsort(self.keys, kind="stable")
         for place in np.flatnonzero(np.diff(self.keys[order]) == 0).tolist():
             one, other = self.kept[order[place : place + 2]].tolist()

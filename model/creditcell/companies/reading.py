@@ -13,7 +13,7 @@ from creditcell.companies.accounts import Accounts
 from creditcell.companies.checks import failed_checks
 from creditcell.companies.completion import Completion, complete
 from creditcell.companies.corrections import Correction, corrected, references
-from creditcell.companies.facts import read_facts
+from creditcell.companies.facts import read_fact, read_facts
 from creditcell.companies.items import ITEMS, NEEDED, spoken
 from creditcell.companies.lines import Reading, Sheet
 from creditcell.companies.mapping import Choice, Taken, choose
@@ -23,13 +23,19 @@ from creditcell.companies.statements import read_statements
 from creditcell.errors import CreditcellError
 from creditcell.table import UNSETTLED
 from creditcell.values.conventions import Conventions
-from creditcell.values.dates import read_date
+from creditcell.values.dates import date_of, read_date
 from creditcell.wording import listed, quoted
 
 _NOTHING = (
     "No financial statements were found: they need a row of years, such as 2025 or FY25, over line "
     "items such as revenue and total assets; or a row for each company and year."
 )
+_SAME_END = 45
+"""Days by which two statements of one year may be dated apart."""
+_OTHER_WAYS = {
+    "total_liabilities": " (or equity)",
+    "ebit": " (or profit before tax and interest expense)",
+}
 
 
 class NoStatementsError(CreditcellError):
@@ -58,15 +64,16 @@ def read_accounts(
         if not taken.rival:
             read[key] = np.where(np.isfinite(taken.amounts), taken.amounts, np.nan)
     _allow_for_accruals(choice, read)
-    sectioned = any(line.section for block in choice.blocks for line in block.lines)
-    done = complete(read, sectioned and not reading.portfolio)
+    done = complete(read)
 
-    ends = _year_ends(reading, choice, stated.get("year_end"))
+    ends, assumed = _year_ends(reading, choice, stated.get("year_end"))
     kept, remarks = _years_to_keep(reading, choice, ends, as_of, last_year)
     if not kept.any():
         if remarks:
             raise CreditcellError(" ".join(["There is no whole, past year to rate.", *remarks]))
         raise NoStatementsError(" ".join([_NOTHING, *reading.remarks]))
+    if assumed[kept][-1]:
+        remarks.append("The year-end month is not stated, so it was taken to be December.")
     faults: dict[int, list[str]] = {}
     places = np.cumsum(kept) - 1
     for row, fault in _faults(reading, choice, done, read):
@@ -108,13 +115,14 @@ def _read(
     sheets: Sequence[Sheet], conventions: Conventions, last_year: int, others: Sequence[str]
 ) -> Reading:
     listings = [listing_in(sheet) for sheet in sheets]
-    portfolio = [one for one in listings if one and one.many]
+    named = [one for one in listings if one and one.name]
+    several = len({str(one.name).lower() for one in named}) > 1
+    portfolio = [one for one in listings if one and (one.many or (several and one in named))]
     if not portfolio:
         turned = [one.turned() if listing else one for one, listing in zip(sheets, listings)]
         reading = read_statements(turned, conventions, last_year)
         if not others and any(line.item for block in reading.blocks for line in block.lines):
-            named = next((one.name for one in listings if one and one.name), None)
-            return replace(reading, names=[named]) if named else reading
+            return replace(reading, names=[str(named[0].name)]) if named else reading
         portfolio = [one for one in listings if one and one.key is not None]
     if portfolio:
         return read_portfolio(portfolio, conventions, others)
@@ -132,16 +140,25 @@ def _allow_for_accruals(choice: Choice, read: dict[str, Floats]) -> None:
         choice.taken["accrued"] = Taken(read["accrued"], "Included in payables")
 
 
-def _year_ends(reading: Reading, choice: Choice, month: int | None) -> Floats:
-    """A year with no date ends in the month that the user gives, or else in December."""
+def _year_ends(reading: Reading, choice: Choice, month: int | None) -> tuple[Floats, Mask]:
+    """A year with no date ends in the month that the user gives, or else in December.
+
+    The second result marks the years for which December was assumed.
+    """
     if reading.ends is not None:
         ends = reading.ends.copy()
     else:
         known = {year: end for block in choice.blocks[::-1] for year, end in block.ends.items()}
         ends = np.array([known.get(year, np.nan) for year in reading.year.tolist()])
-    for year in np.unique(reading.year[np.isnan(ends)]).tolist():
-        ends[np.isnan(ends) & (reading.year == year)] = read_date(month_end(year, month or 12))
-    return ends
+    months = np.full(len(ends), month or 0)
+    if "year_end" in reading.facts:
+        read = (read_fact("year_end", cell) for cell in reading.facts["year_end"])
+        months = np.array([fact.get("year_end", month or 0) for fact in read])
+    undated = np.isnan(ends)
+    for year, last in {*zip(reading.year[undated].tolist(), months[undated].tolist())}:
+        rows = undated & (reading.year == year) & (months == last)
+        ends[rows] = read_date(month_end(year, last or 12))
+    return ends, undated & (months == 0)
 
 
 def _years_to_keep(
@@ -149,7 +166,10 @@ def _years_to_keep(
 ) -> tuple[Mask, list[str]]:
     given = [~np.isnan(choice.taken[key].amounts) for key in NEEDED if key in choice.taken]
     given = given or [~np.isnan(taken.amounts) for taken in choice.taken.values()]
-    filled = np.any([np.zeros(len(ends), dtype=bool), *given], axis=0) | reading.portfolio
+    filled = np.any([np.zeros(len(ends), dtype=bool), *given], axis=0)
+    if reading.portfolio:  # An empty row is a year still to come, unless it is all there is.
+        filled |= ~np.isin(reading.company, reading.company[filled])
+        filled[list(reading.faults)] = True
     late = filled & ((ends > read_date(as_of)) | (reading.year > last_year))
     blocks = choice.blocks if (filled & ~late).any() else reading.blocks
     columns = dict.fromkeys(column for block in blocks for column in block.left_out)
@@ -169,6 +189,7 @@ def _faults(
     everywhere = range(len(reading.year))
     yield from ((row, fault) for fault in choice.faults for row in everywhere)
     yield from ((row, fault) for row, faults in reading.faults.items() for fault in faults)
+    yield from _other_dates(reading, choice)
     explained = {key: np.zeros(len(reading.year), dtype=bool) for key in ITEMS}
     for key, taken in choice.taken.items():
         name = ITEMS[key].name
@@ -193,12 +214,24 @@ def _faults(
         yield row, f"In {reading.year[row]}, {failure}: correct the statements or the mapping."
 
 
+def _other_dates(reading: Reading, choice: Choice) -> Iterator[tuple[int, str]]:
+    """A balance sheet drawn up in mid-year does not go with that year's income statement."""
+    anchors = [choice.taken[key] for key in ("total_assets", "revenue") if key in choice.taken]
+    lines = [taken.lines[0] for taken in anchors if taken.lines]
+    blocks = [block for line in lines for block in reading.blocks if line in block.lines]
+    for row, year in enumerate(reading.year.tolist() if not reading.portfolio else ()):
+        ends = [block.ends[year] for block in blocks if year in block.ends]
+        if len(ends) == 2 and abs(ends[0] - ends[1]) > _SAME_END:
+            dates = f"at {date_of(ends[0])}, but the income statement runs to {date_of(ends[1])}"
+            yield row, f"The balance sheet is {dates}: give both for one year end."
+
+
 def _nearest(key: str, reading: Reading) -> str:
     lines = [line for block in reading.blocks for line in block.lines]
     spare = {line.label.lower(): line for line in lines if not line.item}
-    near = get_close_matches(ITEMS[key].name.lower(), spare, n=1, cutoff=0.8)
+    near = get_close_matches(ITEMS[key].name.lower(), spare, n=1, cutoff=0.85)
     found = any(line.item == key for line in lines)
-    return f" (nearest label: {spare[near[0]]})" if near and not found else ""
+    return f" (nearest label: {spare[near[0]]})" if near and not found else _OTHER_WAYS.get(key, "")
 
 
 def _sources(choice: Choice, done: Completion) -> Iterator[tuple[str, str]]:

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from creditcell.companies.facts import fact_named
+from creditcell.companies.facts import fact_named, legal_status_in
 from creditcell.companies.headers import Column, Header, find_headers, is_text
 from creditcell.companies.items import NEEDED
-from creditcell.companies.lines import Block, Line, Reading, Sheet
+from creditcell.companies.lines import Block, Line, Reading, Sheet, amount_in
 from creditcell.companies.outline import settle_meanings
 from creditcell.companies.titles import company_named, context_of, scope_of
 from creditcell.companies.units import Unit, unit_in
@@ -27,6 +27,8 @@ MOST_ROWS, MOST_COLUMNS = 5000, 400
 """A larger sheet is a ledger or a price history, and is passed over."""
 
 _NIL = re.compile(r"[\s$€£₹]*(?:[-–—−]{1,2}|nil)\s*", re.IGNORECASE)
+_NOT_MONEY = re.compile(r"%|days|times|ratio|percent", re.IGNORECASE)
+"""In a column of units."""
 _SIGN_ONLY = re.compile(r"[\s$€£₹)]*")
 
 
@@ -70,6 +72,8 @@ def _facts(headed: list[tuple[Sheet, list[Header]]]) -> Iterator[tuple[str, Any]
             name = fact_named(cells[0]) if len(cells) == 2 and is_text(cells[0]) else None
             if name and name not in ("sheets", "latest_year", "year_end"):
                 yield name, cells[1]
+            elif len(cells) == 2 and words_of(str(cells[0])) == "status":
+                yield "legal_status", legal_status_in(cells[1])
 
 
 def _amount_texts(sheet: Sheet, headers: list[Header]) -> Iterator[str]:
@@ -102,15 +106,18 @@ class _Reader:
         context = context_of(sheet.name)
         block = Block(sheet.name, "", context, bool(context), scope_of(sheet.name))
         block.company = company_named(cell for row in sheet.top(6) for cell in row if is_text(cell))
+        openings: dict[int, Block] = {}
         for header in headers:
             taken = {
                 self.years.index(column.period.year): column
                 for column in header.columns
                 if not column.period.left_out and column.period.year in self.years
             }
-            block = _under(block, header, taken, sheet)
+            # The right half of a row of years stands under the same titles as the left.
+            block = _under(openings.get(header.row, block), header, taken, sheet)
             for title in header.titles:
                 block = _retitled(block, title) or block
+            openings.setdefault(header.row, block)
             if header.titles and section_of(header.titles[-1]):
                 block.lines.append(self._heading(header.titles[-1], block.where))
             for row in range(header.row + 1, header.end):
@@ -122,7 +129,7 @@ class _Reader:
                 elif line:
                     block.lines.append(line)
             labels = (line.label for line in block.lines if line.item in NEEDED or line.heading)
-            block.unit = block.unit.otherwise(unit_in(labels))
+            block.unit = block.unit.otherwise(unit_in(labels)).otherwise(_beside(sheet, header))
             yield block
 
     def _heading(self, label: str, where: str) -> Line:
@@ -133,6 +140,9 @@ class _Reader:
     ) -> Line | None:
         cells = sheet.rows[row]
         labelled = [place for place in header.labels if is_text(cells[place])]
+        if any(_NOT_MONEY.fullmatch(str(cells[place]).strip()) for place in header.labels[1:]):
+            return None
+        labelled = labelled[:1] + [one for one in labelled[1:] if unit_in([cells[one]]) == Unit()]
         # Of several labels, such as a code, a name and a remark, the one that is known counts.
         known = [place for place in labelled if meaning_of(cells[place])]
         longest = sorted(labelled, key=lambda place: len(cells[place]) > 5)
@@ -173,7 +183,22 @@ class _Reader:
                 return 0.0
             if ")" in cells[place + 1 : place + 2]:  # A filing sets the bracket in its own cell.
                 cell += ")"
-        return read_number(cell, self.decimal)
+        return amount_in(cell, self.decimal)
+
+
+def _beside(sheet: Sheet, header: Header) -> Unit:
+    """The unit that a column of units gives all the needed items."""
+    rows = (
+        row[header.labels.start : header.labels.stop]
+        for row in sheet.rows[header.row + 1 : header.end]
+    )
+    texts = ([cell for cell in row if isinstance(cell, str)] for row in rows)
+    units = {
+        unit_in(cells[1:])
+        for cells in texts
+        if cells and getattr(meaning_of(cells[0]), "item", "") in NEEDED
+    }
+    return units.pop() if len(units) == 1 else Unit()
 
 
 def _filled(cells: Sequence[Any], column: Column) -> int | None:
@@ -187,6 +212,7 @@ def _filled(cells: Sequence[Any], column: Column) -> int | None:
 def _under(before: Block, header: Header, taken: dict[int, Column], sheet: Sheet) -> Block:
     """A new block under a row of years. What earlier titles said still holds."""
     periods = [column.period for column in taken.values()]
+    years = {period.year for period in periods}
     return replace(
         before,
         where=sheet.address(header.row, header.columns[0].places[0]),
@@ -196,7 +222,7 @@ def _under(before: Block, header: Header, taken: dict[int, Column], sheet: Sheet
         left_out=[
             f"{column.heading} ({column.period.left_out or 'after the latest year'})"
             for column in header.columns
-            if column not in taken.values()
+            if column.period.left_out or column.period.year not in years
         ],
         doubt=header.doubt,
         ends={one.year: read_date(one.end) for one in periods if isinstance(one.end, dt.date)},

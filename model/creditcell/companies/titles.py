@@ -26,7 +26,7 @@ _STATEMENTS: dict[Context, re.Pattern[str]] = {
     ),
 }
 _COMPANY = re.compile(
-    r"\b(?:ltd|limited|inc|incorporated|plc|llc|llp|corp|corporation|gmbh|ag|s\.?a|b\.?v|n\.?v|pvt"
+    r"(?<!\w)(?:ltd|limited|inc|incorporated|plc|llc|llp|corp|corporation|gmbh|ag|s\.?a|b\.?v|n\.?v|pvt"
     r"|pty|holdings|co|& sons)\b\.?\)?$",
     re.IGNORECASE,
 )

@@ -10,9 +10,9 @@ SCALES = {
 _SCALE_WORDS = {
     "billions": r"billions?|bn|bln",
     "crores": r"crores?|crs?",
-    "millions": r"millions?|mn|mm|mio|mil|mln|000[ ,']?000s?",
+    "millions": r"millions?|mn|mm|mio|mil|mln|000[ ,']?000s?|(?:x ?)?1[,. ]000[,. ]000s?",
     "lakhs": r"lakhs?|lacs?",
-    "thousands": r"thousands?|000'?s?|tsd",
+    "thousands": r"thousands?|000'?s?|tsd|(?:x ?|(?<=in ))1[,. ]?000s?(?![,. ]?\d)",
     "units": r"units|ones|whole (?:dollars|pounds|euros|rupees)",
 }
 _CODES = (

@@ -31,8 +31,9 @@ _TAX = r"(?:provision for |benefit from |provision |benefit |income |corporation
 _TAX_SIDE = r"(?: expense| charge| benefit| credit| provision| income| recovery)*"
 _DEBT = (
     r"(?:interest bearing |bank |other |secured |unsecured |financial |term |convertible |senior )*"
-    r"(?:debt|borrowing|loan|loan borrowing|loan payable|note payable|note|bond|debenture"
-    r"|loan overdraft|loan other borrowing|mortgage payable|bond payable)"
+    r"(?:debt|borrowing|loan|loan borrowing|loan payable|note payable|(?<=\w )note|bond|debenture"
+    r"|loan [a-d]|financial liability(?<!other financial liability)|loan overdraft"
+    r"|loan other borrowing|mortgage payable|bond payable)"
     r"(?: (?:finance |capital )?lease(?: liability| obligation)?)?"
 )
 _LEASE = r"(?:(?:finance |capital )?lease (?:liability|obligation)|hire purchase(?: creditor)?)"
@@ -50,14 +51,17 @@ _NAMES: dict[str, tuple[str, ...]] = {
     "cash": (
         r"(?:total )?cash(?: cash)? equivalent",
         r"(?:total )?cash(?: (?:at |in |on )?(?:bank|hand))*(?: balance| account)?|bank cash"
-        r"(?: balance)?|total bank account|total checking saving|cash short term deposit",
+        r"(?: balance)?|total bank(?: account)?|total checking saving"
+        r"|cash (?:short term )?deposit|bank balance cash|cash (?:due from bank|fund|resource)"
+        r"|cash bank equivalent|cash cash equivalent at carrying value",
         r"(?:total )?cash(?: cash equivalent)? (?:short term investment|restricted cash"
-        r"|marketable security)|bank(?: balance)?|liquid fund",
+        r"|marketable security)|bank(?: balance| account)?|liquid fund",
     ),
     "receivables": (
         r"(?:total |net )?(?:trade account|account|trade|customer) receivable(?: trade)?"
         r"(?: current)?|(?:trade|sundry) debtor|receivable from customer|(?:total )?ar"
-        r"|total account receivable ar|account receivable ar",
+        r"|(?:total )?account receivable (?:ar|net current)|(?:debtor|receivable) trade|book debt"
+        r"|(?:amount )?(?:due from|owed by) customer",
         rf"(?:total |net |current )?(?:receivable|debtor)(?: {_WITHIN})?"
         r"|(?:current )?(?:trade|account)(?: note| other| bill)(?: current)? receivable"
         r"|(?:account|trade) receivable(?: net)? other(?: receivable)?|note account receivable"
@@ -65,10 +69,13 @@ _NAMES: dict[str, tuple[str, ...]] = {
     ),
     "inventory": (
         r"(?:total |net )?(?:merchandise )?inventory(?: asset| on hand)?|(?:total )?stock"
-        r"|stock (?:in trade|in hand|on hand|work in progress|wip)|merchandise",
+        r"|stock (?:in trade|in hand|on hand|work in progress|wip)|merchandise|inventory at cost"
+        r"|trading stock|good in stock",
         r"closing (?:stock|inventory)|inventory (?:supply|work in progress)",
     ),
-    "current_assets": (r"(?:total )?current asset|total short term asset|tca",),
+    "current_assets": (
+        r"(?:total |gross )?(?:current|short term|circulating) asset|asset current|tca",
+    ),
     "fixed_assets": (
         rf"(?:total |net )(?!fixed){_PLANT}|{_PLANT} net|(?:fixed asset )?net block",
         rf"(?:total |net )?{_PLANT}",
@@ -78,11 +85,15 @@ _NAMES: dict[str, tuple[str, ...]] = {
         r"|intangible(?: asset)? goodwill",
     ),
     "non_current_assets": (rf"(?:total )?{_LONG} asset",),
-    "total_assets": (r"total asset|balance sheet total|sum asset", r"asset"),
+    "total_assets": (
+        r"(?:book value )?total asset|gross asset|balance sheet total|sum asset",
+        r"asset",
+    ),
     "payables": (
         r"(?:total )?(?:trade account|account|trade) payable(?: trade)?(?: current)?"
         r"|(?:trade|sundry) creditor|payable to supplier|(?:total )?ap"
-        r"|(?:total )?account payable ap",
+        r"|(?:total )?account payable ap|(?:creditor|payable) trade|supplier(?: payable)?"
+        r"|(?:amount )?(?:due|owed) to supplier",
         r"(?:total )?payable|creditor|(?:current )?trade bill payable"
         r"|note account payable",
     ),
@@ -90,27 +101,31 @@ _NAMES: dict[str, tuple[str, ...]] = {
     "short_term_debt": (r"total (?:short term|current) (?:debt|borrowing)",),
     "current_liabilities": (
         rf"(?:total )?(?:current liability|(?:creditor|liability) {_WITHIN})"
-        r"|total short term liability|current liability provision|tcl",
+        r"|(?:total )?short term (?:liability|creditor)|current liability provision|tcl"
+        r"|liability current",
     ),
     "long_term_debt": (rf"total {_LONG} (?:debt|borrowing)",),
     "non_current_liabilities": (rf"(?:total )?{_LONG} liability(?: net minority interest)?",),
     "debt": (r"(?:total|gross) (?:financial |interest bearing )?(?:debt|borrowing)",),
     "total_liabilities": (
-        r"total (?:outside |external )?liability(?: net minority interest)?|sum liability",
+        r"(?:book value )?total (?:outside |external )?liability(?: net minority interest)?"
+        r"|sum liability",
         r"liability",
     ),
     "reserves": (r"(?:total )?reserve(?: surplus)?|other equity",),
     "retained_earnings": (
-        r"(?:total )?(?:retained|accumulated|reinvested|undistributed) (?:income|deficit|loss"
-        r"|surplus)(?: accumulated deficit| accumulated loss)?|(?:income loss|pl) (?:account"
-        r"|reserve)(?: reserve)?|accumulated deficit retained income|income reinvested in business"
+        r"(?:total )?(?:retained|accumulated|reinvested|undistributed|unappropriated) "
+        r"(?:income|deficit|loss|surplus)(?: accumulated deficit| accumulated loss)?"
+        r"|(?:income loss|pl) (?:account|reserve)(?: reserve)?|accumulated deficit retained income"
+        r"|income reinvested in business"
         r"|surplus in statement income(?: loss)?|revenue reserve|retained income reserve",
     ),
     "equity": (
         rf"(?:total )?(?:{_OWNER} (?:deficit )?(?:equity|fund|capital|deficit){_DEFICIT}"
         rf"|(?:{_OWNER} )?(?:equity|capital reserve) {_PARENT})|(?:tangible )?book equity",
         rf"total (?!.*(?:liability|tangible|other))(?:\w+ ){{1,4}}{_OWNER} equity{_DEFICIT}"
-        r"|(?:total )?(?:common(?: stock)? equity|net worth|networth)|book value equity",
+        r"|(?:total )?(?:common(?: stock)? equity|net worth|networth)|book value equity"
+        r"|own fund|total shareholder investment",
     ),
     "total_equity": (
         rf"(?:total )?equity{_DEFICIT}|total deficit(?: equity)?|(?:total )?capital reserve"
@@ -123,27 +138,33 @@ _NAMES: dict[str, tuple[str, ...]] = {
     ),
     "net_current_assets": (r"net current (?:asset|liability|asset liability|liability asset)",),
     "capital_employed": (r"(?:total )?asset less current liability",),
-    "market_value": (r"market (?:value(?: equity)?|cap|capitalization)|equity market value",),
+    "market_value": (
+        r"market (?:value(?: equity| share)?|cap|capitalization|equity)|equity market value"
+        r"|mv equity|mve",
+    ),
     "revenue": (
         r"(?:total |net )revenue from operation|revenue from operation net",
         r"revenue from operation",
         r"total (?:net |operating )*(?:revenue|turnover)(?: net sale)?|total net sale revenue",
-        r"total (?:net )?sale(?: revenue)?",
+        r"total (?:net )?sale(?: revenue)?|total trading income",
         r"net (?:operating )?(?:revenue|turnover)|revenue net",
         r"net sale(?: revenue)?|sale net",
         r"(?:group |operating |sale |annual )?(?:revenue|sale|turnover)|revenue from contract with "
         r"customer|sale (?:to customer|income|other operating revenue)|revenue sale|sale turnover"
-        r"|total trading income",
-        r"total income",
+        r"|revenue from contract with customer excluding assessed tax",
+        r"(?:revenue|income) from sale(?: good)?|sale good service|sale net return|fee income"
+        r"|gross (?:revenue|sale)",
+        r"total income|total revenue other income",
     ),
     "cost_of_sales": (
         r"total (?:cost (?:sale|revenue|good sold|net revenue)|cog|direct cost)",
         r"cost (?:sale|revenue|(?:good|product|merchandise)(?: service)? sold|good)(?: cog)?|cog"
-        r"|cos|direct cost",
+        r"|cos|direct cost|cost (?:service|turnover)",
     ),
     "gross_profit": (r"(?:total )?gross (?:income|loss|result)", r"(?:total )?gross margin"),
     "ebitda": (
-        r"ebitda|pbdit|pbidt|pbildt|opbdit|(?:operating )?income before (?:interest|finance cost) "
+        r"(?:operating |reported )?ebitda|pbdit|pbidt|pbildt|opbdit"
+        r"|(?:operating )?income before (?:interest|finance cost) "
         r"(?:tax depreciation|depreciation(?: amortization)? tax)(?: amortization)?(?: ebitda)?"
         r"|operating income before depreciation(?: amortization)?",
     ),
@@ -154,20 +175,21 @@ _NAMES: dict[str, tuple[str, ...]] = {
     ),
     "ebit": (
         rf"(?:total |net |group )?operating {_RESULT}(?: ebit)?|{_RESULT} from (?:operation"
-        r"|operating activity)|ebit operating income",
-        rf"ebit|pbit|{_RESULT}(?: on ordinary activity)? before (?:interest|(?:net )?finance "
-        rf"(?:cost|income cost)|financing)(?: {_TAX})?(?: ebit| pbit)?|trading income",
+        r"|operating activity)|ebit operating income|income on operation|net ordinary income",
+        rf"ebit|pbit|(?:net )?{_RESULT}(?: on ordinary activity)? before (?:interest|(?:net )?"
+        rf"finance (?:cost|income cost)|financing)(?: {_TAX})?(?: ebit| pbit)?|trading income",
     ),
     "interest": (
         r"(?:total )?(?:interest (?:expense|cost|charge)(?: non operating)?|interest payable"
         r"(?: similar (?:charge|expense))?|(?:finance|financial|financing|borrowing) (?:cost"
         r"|expense|charge)|interest (?:other )?(?:finance|financial|debt) (?:cost|charge|expense))",
         r"interest|interest on (?:loan|borrowing|debt)|net (?:interest|finance) (?:expense|cost)"
-        r"|(?:interest expense|finance cost) net",
+        r"|(?:interest expense|finance cost) net|interest similar (?:expense|charge)",
+        r"interest paid|(?:loan|mortgage) interest|bank interest charge",
     ),
     "pretax_profit": (
         rf"(?:net )?{_RESULT}(?: on ordinary activity| from continuing operation)? before {_TAX}"
-        rf"{_TAX_SIDE}(?: ebt| pbt)?|pbt|ebt|pre tax {_RESULT}",
+        rf"{_TAX_SIDE}(?: ebt| pbt)?|n?pbt|ebt|pre tax {_RESULT}",
         rf"{_RESULT}(?: from continuing operation)? before {_TAX} (?:equity|non controlling"
         r"|minority)[\w ]*",
     ),
@@ -176,11 +198,12 @@ _NAMES: dict[str, tuple[str, ...]] = {
         rf"{_TAX}{_TAX_SIDE}(?: on {_RESULT}(?: on ordinary activity)?)?",
     ),
     "net_income": (
-        rf"(?:consolidated )?net {_RESULT}(?: after tax)?{_PERIOD}|{_RESULT}(?: after tax)? for "
+        rf"(?:consolidated |annual |reported )?net {_RESULT}(?: after tax)?{_PERIOD}"
+        rf"|{_RESULT}(?: after tax)? for "
         r"(?:financial |fiscal )?(?:year|period)(?: year| period)?(?: after tax)?"
         rf"|net {_RESULT} (?:including|before) (?:non controlling|minority) interest",
-        rf"(?:net )?{_RESULT}(?: on ordinary activity)? after {_TAX}(?: pat)?|n?pat"
-        rf"|{_RESULT} total comprehensive income{_PERIOD}"
+        rf"(?:net )?{_RESULT}(?: on ordinary activity)? after {_TAX}(?: pat)?|n?pat|eat|net inc"
+        rf"|(?:net )?{_RESULT} (?:total )?comprehensive (?:income|loss){_PERIOD}"
         rf"|{_RESULT}{_PERIOD} total comprehensive income{_PERIOD}",
         rf"(?:net )?{_RESULT}{_PERIOD} {_PARENT}|net income common shareholder",
     ),
@@ -208,14 +231,16 @@ _PARTS: dict[str, str] = {
     r"|trademark|patent|brand",
     "payables": r"(?:trade payable )?(?:total )?(?:outstanding )?due (?:to )?"
     r"(?:creditor other than )?(?:micro|msme|other)[\w ]*",
-    "accrued": r"(?:other )?(?:accrued (?!income$|revenue|interest receivable|.*asset)[\w ]+"
+    "accrued": r"(?:other |current )?(?:accrued (?!income$|revenue|interest receivable|.*asset)"
+    r"[\w ]+"
     r"|accrual(?: deferred income| other (?:payable|creditor|liability))?)"
+    r"|other (?:payable|creditor) accrual"
     r"|(?:outstanding expense|expense payable|(?:wage|salary|salary wage) payable)",
     "short_term_debt": rf"(?:short term|current) {_DEBT}|{_DEBT} (?:current(?: portion)?"
     rf"|short term|{_WITHIN})|(?:short term (?:debt|borrowing) (?:including )?)?current "
     rf"(?:portion|maturity|maturitie|installment) (?:long term )?{_DEBT}|(?:bank )?overdraft"
     rf"|commercial paper|line credit|cash credit|long term debt (?:current portion|{_WITHIN})"
-    rf"|current {_LEASE}",
+    rf"|current {_LEASE}|revolver|revolving credit(?: facility)?|cpltd",
     "long_term_debt": rf"{_LONG} {_DEBT}(?: {_LESS_CURRENT}| non current)?"
     rf"|{_DEBT} (?:{_LESS_CURRENT}|{_LONG}|{_AFTER})|{_LONG} {_LEASE}",
     "debt": rf"{_DEBT}|{_LEASE}",
@@ -242,6 +267,16 @@ _OTHER_ASSET = re.compile(
     r"|machinery|property|depreciation|allowance|pension|capital work)\b"
     r"|^other (?:(?:non )?current |long term )?asset(?: net)?$"
 )
+_DEBT_WORDS = re.compile(
+    r"financ|creditor|loan|borrow|debt|bond|note|facilit|mortgage|credit|bank|card|due to|owed to"
+)
+_LONG_TERM = re.compile(
+    rf"^(?:other )?{_LONG}|^(?:land|building|machinery|equipment|(?:motor )?vehicle|furniture"
+    r"|accumulated depreciation|mortgage)\b"
+)
+_SHORT_TERM = re.compile(
+    r"^(?:other )?(?:current|short term|prepaid|prepayment|marketable)|(?:tax|vat|gst) payable$"
+)
 
 _SECTIONS: dict[Section, str] = {
     "current assets": r"current asset(?: loan advance)?",
@@ -259,6 +294,7 @@ _PATTERNS = [
 ]
 _KNOWN = frozenset(re.findall(r"[a-z]{3,}", " ".join(text for _, _, text in _PATTERNS)))
 _OWN_NAMES = {plain_words(name): key for key, item in ITEMS.items() for name in (key, item.name)}
+_TWICE = re.compile(r"([^(/]+?) *(?:\(([^()]+)\)|/([^/]+))")
 _LOSS = re.compile(r"\b(?:loss|deficit|deficiency|net (?:current )?liability)\b")
 _GAIN = re.compile(r"\b(?:income(?! tax)|equity|asset|fund|pl)\b")
 
@@ -286,7 +322,20 @@ def meaning_of(label: str) -> Meaning | None:
     >>> meaning_of("Receivables turnover"), meaning_of("Net loss").loss
     (None, True)
     """
-    words = words_of(label)
+    if meaning := _meaning(words_of(label)):
+        return meaning
+    # "Stock / Inventory" says one thing twice, and "Total assets (TA)" adds only initials.
+    if twice := _TWICE.fullmatch(label.strip()):
+        first, second = words_of(twice[1]), words_of(twice[2] or twice[3])
+        one, other = _meaning(first), _meaning(second)
+        initials = "".join(word[0] for word in first.split())
+        aside = second in ("reported", "book", "total") or (twice[2] and initials.endswith(second))
+        if one and (aside or (other and other.item == one.item)):
+            return one
+    return None
+
+
+def _meaning(words: str) -> Meaning | None:
     if re.search(r"\b(?:percent|ratio|per|growth|day|average|over (?!one))\b", words):
         return None
     if _WITH_ACCRUALS.fullmatch(words):
@@ -314,6 +363,19 @@ def is_other_asset(label: str) -> bool:
     words = words_of(label)
     doubtful = re.search(r"inventor|stock|intangible|goodwill|material|software", words)
     return bool(_OTHER_ASSET.search(words)) and not doubtful
+
+
+def may_be_debt(label: str) -> bool:
+    return bool(_DEBT_WORDS.search(words_of(label)))
+
+
+def is_short_term(label: str, item: str | None) -> bool | None:
+    """Whether a row's name shows it to be current, or not to be. None if it shows neither."""
+    words = words_of(label)
+    if item in ("fixed_assets", "intangibles", "long_term_debt") or _LONG_TERM.search(words):
+        return False
+    current = ("cash", "receivables", "inventory", "payables", "accrued", "short_term_debt")
+    return True if item in current or _SHORT_TERM.search(words) else None
 
 
 def section_of(label: str) -> Section | None:
