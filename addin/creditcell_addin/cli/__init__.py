@@ -1,6 +1,7 @@
 """The command line. A command is a module with a docstring, `configure` and `run`."""
 
 import argparse
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -38,6 +39,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A redirected Windows console cannot encode every borrower's name.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Reading a sheet makes millions of objects and no cycles, so most collections would be wasted.
+    gc.set_threshold(100_000)
     options = parser().parse_args(arguments)
     try:
         return int(options.run(options))

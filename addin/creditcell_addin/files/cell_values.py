@@ -2,16 +2,17 @@
 
 import io
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
 import python_calamine as calamine
 
 from creditcell.arrays import Objects
-from creditcell.values.cells import CellError, as_array
+from creditcell.values.cells import CellError, Cells, Headed, as_array
 from creditcell_addin.sheets.grid import Grid
 
+_HEAD = 200
 _CELLS_AT_A_TIME = 20_000
 
 
@@ -31,11 +32,19 @@ def grid_of(
     (top, left), (bottom, right) = sheet.start, sheet.end
     rows = islice(sheet.iter_rows(preserve_errors=True, empty_as_none=True), top, None)
     blocks: list[list[Objects]] = [[] for _ in range(left, right + 1)]
-    while block := list(islice(rows, _CELLS_AT_A_TIME // len(blocks) + 100)):
+    for count in chain([_HEAD], repeat(_CELLS_AT_A_TIME // len(blocks) + 100)):
+        if not (block := list(islice(rows, count))):
+            break
         for column, cells in zip(reversed(blocks), reversed(list(zip(*block)))):
             column.append(_own_errors(as_array(cells)))
-    columns = [np.concatenate(blocks.pop(0)) for _ in range(len(blocks))]
+    columns = [_joined(*blocks.pop(0)) for _ in range(len(blocks))]
     return Grid(sheet.name, columns, true_rows[top : bottom + 1], true_columns[left : right + 1])
+
+
+def _joined(head: Objects, *rest: Objects) -> Cells:
+    if rest and head.dtype == object and all(block.dtype != object for block in rest):
+        return Headed(head, np.concatenate(rest))
+    return np.concatenate([head, *rest])
 
 
 def _own_errors(cells: Objects) -> Objects:

@@ -59,7 +59,7 @@ class ValuesBook:
         """The edits that write every value into a new workbook."""
         for sheet in self.sheets:
             grid = self.grid(sheet)
-            rows = np.asarray(grid.row_numbers, dtype=np.intp)
+            rows = grid.row_array
             if (
                 rows.max(initial=0) >= MOST_ROWS
                 or max(grid.column_numbers, default=0) >= MOST_COLUMNS

@@ -214,7 +214,7 @@ def stale_rows(book: Book, found: Found, live: bool) -> Indices:
     ours = {mark.column for mark in found.own}
     area = Area(found.area.top + 1, min(ours), MOST_ROWS, max(ours))
     grid = book.grid(found.sheet).within(area)
-    numbers = np.asarray(grid.row_numbers, dtype=np.intp)
+    numbers = grid.row_array
     columns = [
         as_array(c) for number, c in zip(grid.column_numbers, grid.columns) if number in ours
     ]

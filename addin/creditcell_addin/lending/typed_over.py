@@ -32,7 +32,7 @@ from creditcell_addin.lending.columns import (
     UNTIL,
 )
 from creditcell_addin.lending.workbook_model import has_embedded
-from creditcell_addin.sheets.addresses import Area, address
+from creditcell_addin.sheets.addresses import MOST_COLUMNS, Area, address
 from creditcell_addin.sheets.book import Book, named_value, text_formula
 from creditcell_addin.sheets.edits import DefineName
 from creditcell_addin.sheets.finding import Found
@@ -84,16 +84,18 @@ class Shown:
     """The results that a table's borrowers show now."""
 
     def __init__(self, book: Book, found: Found) -> None:
-        self.book, self.found = book, found
+        self.found = found
+        self._grid = book.grid(found.sheet).within(
+            Area(found.area.top + 1, 0, found.area.bottom, MOST_COLUMNS)
+        )
+        self._rows = self._grid.row_array.searchsorted(found.rows)
         self.columns = {mark.result: mark.column for mark in found.own}
 
     def cells(self, result: str) -> Objects:
-        found = self.found
         if result not in self.columns:
-            return np.full(len(found.rows), np.nan)
-        grid = self.book.grid(found.sheet)
-        cells = as_array(grid.columns[grid.column_numbers.index(self.columns[result])])
-        return cells[np.searchsorted(grid.row_numbers, found.rows)]
+            return np.full(len(self._rows), np.nan)
+        place = self._grid.column_numbers.index(self.columns[result])
+        return as_array(self._grid.columns[place])[self._rows]
 
     def texts(self, result: str, part: Callable[[str], str] = str) -> Objects:
         """Each cell as a category: a grade named 1 may have become a number."""

@@ -221,7 +221,7 @@ def read_at(
     kept = [place for place, column in enumerate(part.column_numbers) if column not in ours]
     headings = tuple(read_category(part.columns[place][0]) or "" for place in kept)
     body = [as_array(part.columns[place][1:]) for place in kept]
-    all_rows = np.asarray(part.row_numbers[1:], dtype=np.intp)
+    all_rows = part.row_array[1:]
     keep = borrower_rows(headings, body)
     if keep.any():
         first, last = all_rows[keep][[0, -1]].tolist()

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
+import numpy as np
+
+from creditcell.arrays import Indices
 from creditcell.values.cells import Cells, is_blank
 from creditcell_addin.sheets.addresses import Area, address
 
@@ -27,6 +30,11 @@ class Grid:
     def of(cls, sheet: str, rows: Sequence[Sequence[Any]], top: int = 0, left: int = 0) -> "Grid":
         columns = list(zip_longest(*rows))
         return cls(sheet, columns, range(top, top + len(rows)), range(left, left + len(columns)))
+
+    @property
+    def row_array(self) -> Indices:
+        rows = self.row_numbers
+        return np.arange(rows.start, rows.stop) if isinstance(rows, range) else np.array(rows, int)
 
     def rows(self) -> list[list[Any]]:
         return [list(row) for row in zip(*self.columns)]

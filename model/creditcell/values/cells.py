@@ -58,6 +58,30 @@ class Coded(Sequence[Any]):
         yield from self[:]
 
 
+@dataclass(frozen=True, eq=False)
+class Headed(Sequence[Any]):
+    """A long column of numbers under a few other cells, which would cost far more as objects."""
+
+    head: Objects
+    numbers: Floats
+
+    def __len__(self) -> int:
+        return len(self.head) + len(self.numbers)
+
+    def __getitem__(self, rows: Any) -> Any:
+        places, count = range(len(self))[rows], len(self.head)
+        if isinstance(places, int):
+            return self.head[places] if places < count else self.numbers[places - count].item()
+        if places.step != 1:
+            return as_array(self)[rows]
+        head = as_array(self.head[places.start : places.stop].tolist())
+        numbers = self.numbers[max(places.start - count, 0) : max(places.stop - count, 0)]
+        return Headed(head, numbers) if head.dtype == object else np.concatenate([head, numbers])
+
+    def __iter__(self) -> Iterator[Any]:
+        yield from as_array(self)
+
+
 def is_blank(cell: object) -> bool:
     if isinstance(cell, str):
         return not cell.strip()
@@ -73,6 +97,8 @@ def as_array(cells: Cells) -> Objects:
         return cells
     if isinstance(cells, Coded):
         return cells.values[cells.places]
+    if isinstance(cells, Headed):
+        return np.concatenate([cells.head, cells.numbers])
     if _FLOAT_OR_NONE.issuperset(map(type, cells)):
         return np.array(cells, dtype=float)
     return np.fromiter(cells, object, len(cells))
@@ -86,6 +112,8 @@ def floats_among(cells: Cells) -> Mask:
 def blanks(cells: Objects) -> Mask:
     if cells.dtype != object:
         return np.not_equal(cells, cells)
+    if {str}.issuperset(map(type, texts := cells.tolist())):
+        return ~np.fromiter(map(bool, map(str.strip, texts)), bool, len(texts))
     floats = floats_among(cells)
     blank = np.zeros(len(cells), dtype=bool)
     blank[floats] = np.isnan(cells[floats].astype(float))

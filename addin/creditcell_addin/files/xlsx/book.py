@@ -8,7 +8,7 @@ import numpy as np
 from python_calamine import CalamineError
 
 from creditcell.table import UNSETTLED
-from creditcell.values.cells import CellError
+from creditcell.values.cells import CellError, as_array
 from creditcell_addin.files.cell_values import grid_of, load_sheet
 from creditcell_addin.files.faults import reading
 from creditcell_addin.files.xlsx.compacting import compacted, is_mostly_empty
@@ -97,7 +97,7 @@ def _with_errors(grid: Grid, uncalculated: Mapping[int, Sequence[int]]) -> Grid:
     columns = {number: np.full(len(rows), None) for number in numbers}
     places = np.searchsorted(rows, grid.row_numbers)
     for number, cells in zip(grid.column_numbers, grid.columns):
-        columns[number][places] = cells
+        columns[number][places] = as_array(cells)
     for number, marked in uncalculated.items():
         columns[number][np.searchsorted(rows, marked)] = NEVER_CALCULATED
     return Grid(grid.sheet, list(columns.values()), rows, numbers)

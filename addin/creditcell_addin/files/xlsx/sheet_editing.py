@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
+from creditcell_addin.files.ahead import ahead
 from creditcell_addin.files.xlsx.cell_xml import CellXml
 from creditcell_addin.files.xlsx.markup import Element, tag
 from creditcell_addin.files.xlsx.package import Package, Stream
@@ -33,10 +34,9 @@ def edited_sheet(
     cells, p = CellXml(sheet.prefix, dates_from_1904), sheet.prefix
 
     def old_rows() -> Iterator[Rows]:
-        for piece in sheet.pieces():
+        for piece in ahead(sheet.pieces()):
             advance(len(piece) / size)
-            # Spans are only a hint of where a row's cells end, and would now be wrong.
-            yield sheet.rows(re.sub(rf'(<{p}row r="\d+") spans="[^"]*"', r"\1", piece))
+            yield sheet.rows(piece)
 
     rows = old_rows()
     for block in blocks(columns):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import repeat
 from typing import IO
 
 from creditcell_addin.files.xlsx.markup import DamagedError, Element
@@ -15,7 +16,7 @@ _DATA = re.compile(rb"<(\w+:|)sheetData\b[^>]*?(/?)>")
 
 @dataclass
 class Rows:
-    """Some rows: each one's number from 1, and its XML up to but without its closing tag."""
+    """Some rows: each one's number from 1, and its XML between that number and its closing tag."""
 
     numbers: list[int]
     texts: list[str]
@@ -32,7 +33,7 @@ class SheetXml:
         """The start of the root element, and its children before the rows."""
         self._buffer = f"</{p}sheetData>".encode() * len(data[2]) + self._buffer[data.end() :]
         self._last_row = 0
-        self._numbered = re.compile(rf'<{p}row r="(\d+)"[^>]*(?<!/)>')
+        self._numbered = re.compile(rf'<{p}row(?: r="(\d+)"(?: spans="[^"]*")?)?')
         self._row = re.compile(rf"(<{p}row\b[^>]*?)(?:/>|>(.*?)</{p}row\s*>)", re.DOTALL)
         self._cell = re.compile(rf"<{p}c\b[^>]*?(?:/>|>.*?</{p}c\s*>)", re.DOTALL)
         self._plain_cell = re.compile(rf'<{p}c r="([A-Z]+)\d+"')
@@ -68,23 +69,31 @@ class SheetXml:
         return self._buffer.decode()
 
     def rows(self, piece: str) -> Rows:
-        """Split the next piece. Each row comes back with its number as its first attribute."""
-        *texts, rest = piece.split(f"</{self.prefix}row>")
-        starts = list(map(self._numbered.match, texts))
-        if not rest and all(starts):
-            rows = Rows([int(start[1]) for start in starts if start], texts)
+        """Split the next piece. Spans go: they only hint where a row ends, and would be wrong."""
+        before, *parts = self._numbered.split(piece)
+        numbers, texts, end = parts[::2], parts[1::2], f"</{self.prefix}row>"
+        if not before and all(numbers) and all(map(str.endswith, texts, repeat(end))):
+            rows = Rows(list(map(int, numbers)), list(map(str.removesuffix, texts, repeat(end))))
         else:
             rows = Rows([], [])
             for opening, cells in self._row.findall(piece):
                 row = Element(opening + ">")
                 self._last_row = int(row.get("r") or self._last_row + 1)
                 rows.numbers.append(self._last_row)
-                rows.texts.append(_placed(row, str(self._last_row)) + cells)
+                rows.texts.append(_after_name(row.set(r=None, spans=None)) + cells)
         self._last_row = rows.numbers[-1] if rows.numbers else self._last_row
         return rows
 
+    def skip(self, piece: str) -> None:
+        """Pass over the next piece, keeping count of its rows."""
+        last = self._numbered.match(piece, piece.rfind(f"<{self.prefix}row"))
+        if last and last[1]:
+            self._last_row = int(last[1])
+        else:
+            self.rows(piece)
+
     def cells(self, number: int, row: str) -> tuple[str, dict[int, str], str]:
-        """A row's opening tag, its cells by column with their addresses first, and the rest."""
+        """The end of a row's opening tag, its cells by column with their addresses first, and the rest."""
         cells, column, end = {}, -1, row.index(">") + 1
         opening = row[:end]
         for match in self._cell.finditer(row, end):
@@ -94,7 +103,8 @@ class SheetXml:
             else:
                 stated = Element(text).get("r").rstrip("0123456789")
                 column = column_number(stated) if stated else column + 1
-                text = _placed(Element(text), address(number - 1, column))
+                rest = _after_name(Element(text).set(r=None))
+                text = f'<{self.prefix}c r="{address(number - 1, column)}"{rest}'
             cells[column] = text
         return opening, cells, row[end:]
 
@@ -107,9 +117,11 @@ class SheetXml:
         return self.joined(rows)
 
     def joined(self, rows: Rows) -> str:
-        return f"</{self.prefix}row>".join([*rows.texts, ""])
+        start, end = f'<{self.prefix}row r="', f"</{self.prefix}row>"
+        parts = [start, "", '"', "", end] * len(rows.texts)
+        parts[1::5], parts[3::5] = map(str, rows.numbers), rows.texts
+        return "".join(parts)
 
 
-def _placed(element: Element, place: str) -> str:
-    start = f"<{element.prefix}{element.name}"
-    return f'{start} r="{place}"{element.set(r=None).xml.removeprefix(start)}'
+def _after_name(element: Element) -> str:
+    return element.xml.removeprefix(f"<{element.prefix}{element.name}")

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import repeat
 
 import numpy as np
 
@@ -15,6 +16,11 @@ from creditcell_addin.sheets.addresses import column_number, letters
 from creditcell_addin.sheets.edits import PutColumn
 
 _NEW_ROWS_AT_A_TIME = 5000
+
+Styles = str | tuple[str | None, ...] | None
+"""The style that a row's new cells are modelled on, or one for each of them."""
+Gap = tuple[str, Styles, str]
+"""A row's XML before and after the block, with the styles between."""
 
 
 def blocks(edits: Iterable[PutColumn]) -> list[list[PutColumn]]:
@@ -44,10 +50,11 @@ class Splice:
         self._block, self._sheet, self._styles, self._cells = block, sheet, styles, cells
         self._share = share
         self._numbers: list[int] = (np.asarray(block[0].rows) + 1).tolist()
-        self._cell = f'<{sheet.prefix}c r="'
-        self._like = block[0].like
-        self._start = re.compile(self._cell + r'([A-Z]+)\d+"(?:[^>]*?\ss=["\'](\d+))?')
-        self._template = cache(self._template_for)
+        self._any_cell = f"<{sheet.prefix}c"
+        self._like, self._first, self._last = block[0].like, block[0].column, block[-1].column
+        self._start = re.compile(self._any_cell + r' r="([A-Z]+)\d+"(?:[^>]*?\ss=["\'](\d+))?')
+        self._opening = cache(lambda column: f'{self._any_cell} r="{letters(column)}')
+        self._styled = cache(self._style_attributes)
         self._column_number = cache(column_number)
 
     def __call__(self, stream: Iterable[Rows]) -> Iterator[Rows]:
@@ -63,12 +70,14 @@ class Splice:
         numbers = self._numbers[start:end]
         texts = dict(zip(rows.numbers, rows.texts))
         if missing := set(numbers) - texts.keys():
-            texts |= {number: f'<{self._sheet.prefix}row r="{number}">' for number in missing}
-            texts = dict(sorted(texts.items()))
-        endings = [self._endings(edit, start, end) for edit in self._block]
-        for fields in zip(map(str, numbers), *endings):
-            number = int(fields[0])
-            texts[number] = self._row(texts[number], fields)
+            texts = dict(sorted((texts | dict.fromkeys(missing, ">")).items()))
+        labels = list(map(str, numbers))
+        before, styles, after = zip(*map(self._gap, map(texts.__getitem__, numbers), labels))
+        parts: list[Iterable[str]] = [before]
+        for edit, looks in zip(self._block, zip(*map(self._styled, styles))):
+            opening = repeat(self._opening(edit.column))
+            parts += opening, labels, looks, self._endings(edit, start, end)
+        texts.update(zip(numbers, map("".join, zip(*parts, after))))
         return Rows(list(texts), list(texts.values()))
 
     def _endings(self, edit: PutColumn, start: int, end: int) -> list[str]:
@@ -83,45 +92,49 @@ class Splice:
             endings[0] = self._cells.formula_ending(values[0], first, edit.formula)
         return endings
 
-    def _row(self, text: str, fields: tuple[str, ...]) -> str:
-        """`fields` are the row's number and each new cell's ending."""
-        last = self._start.match(text, max(text.rfind(self._cell[:-4]), 0))
-        if last and text.endswith(("c>", "/>")):
-            column = self._column_number(last[1])
-            if column == self._like and column < self._block[0].column:
-                return text + self._template(last[2]).format(*fields)
-            if self._like is not None and (again := self._written_again(text, fields)):
-                return again
-        elif text.count("<") == 1:
-            return text + self._template(None).format(*fields)
-        return self._cell_by_cell(text, fields)
+    def _gap(self, row: str, label: str) -> Gap:
+        """Looks at as few cells as it can, since this is done for every row."""
+        last = self._start.match(row, row.rfind(self._any_cell))
+        if not last or not row.endswith(("c>", "/>")):
+            return self._gap_cell_by_cell(row, label)
+        column = self._column_number(last[1])
+        if column == self._like and column < self._first:
+            return row, last[2], ""
+        if self._like is None:
+            return (row, None, "") if column < self._first else self._gap_cell_by_cell(row, label)
+        like = self._find(row, self._like, label)
+        style = like[2] if like else None
+        if column < self._first:
+            return row, style, ""
+        first = self._find(row, self._first, label)
+        if first and column <= self._last:
+            return row[: first.start()], style, ""
+        if first and (end := self._find(row, self._last, label)):
+            following = self._start.match(row, row.find(self._any_cell, end.end()))
+            if following:
+                return row[: first.start()], style, row[following.start() :]
+        return self._gap_cell_by_cell(row, label)
 
-    def _written_again(self, text: str, fields: tuple[str, ...]) -> str | None:
-        """A row that has the block's first and last cells already, and the one to look like."""
-        columns = self._like or 0, self._block[0].column, self._block[-1].column
-        like, first, last = (text.rfind(f'{self._cell}{letters(c)}{fields[0]}"') for c in columns)
-        after = text.find(self._cell[:-4], last + 1)
-        if min(like, first, last) < 0 or not (start := self._start.match(text, like)):
-            return None
-        if after >= 0 and not self._start.match(text, after):
-            return None
-        rest = text[after:] if after >= 0 else ""
-        return text[:first] + self._template(start[2]).format(*fields) + rest
+    def _find(self, row: str, column: int, label: str) -> re.Match[str] | None:
+        return self._start.match(row, row.rfind(f'{self._opening(column)}{label}"'))
 
-    def _cell_by_cell(self, text: str, fields: tuple[str, ...]) -> str:
-        opening, cells, rest = self._sheet.cells(int(fields[0]), text)
-        for place, (edit, ending) in enumerate(zip(self._block, fields[1:])):
-            model = cells.get(edit.column if self._like is None else self._like)
-            style = Element(model).get("s") if model else None
-            cells[edit.column] = self._template(style, place).format(fields[0]) + ending
-        return opening + "".join(cells[column] for column in sorted(cells)) + rest
+    def _gap_cell_by_cell(self, row: str, label: str) -> Gap:
+        opening, cells, rest = self._sheet.cells(int(label), row)
+        models = (edit.column if self._like is None else self._like for edit in self._block)
+        styles = tuple(Element(cells[one]).get("s") if one in cells else None for one in models)
+        ordered = sorted(cells.items())
+        before = "".join(cell for column, cell in ordered if column < self._first)
+        after = "".join(cell for column, cell in ordered if column > self._last)
+        return opening + before, styles, after + rest
 
-    def _template_for(self, style: str | None, only: int | None = None) -> str:
-        """The block's cells beside one of some style, or just the start of one of them."""
-        if only is None:
-            places = range(len(self._block))
-            return "".join(f"{self._template(style, place)}{{{place + 1}}}" for place in places)
-        edit, number = self._block[only], int(style or 0)
-        if edit.number_format or edit.align:
-            number = self._styles.like(number, edit.number_format, edit.align)
-        return f'{self._cell}{letters(edit.column)}{{0}}" s="{number}"'
+    def _style_attributes(self, styles: Styles) -> list[str]:
+        """What follows the address in each of the block's cells."""
+        attributes = []
+        for edit, style in zip(
+            self._block, styles if isinstance(styles, tuple) else repeat(styles)
+        ):
+            number = int(style or 0)
+            if edit.number_format or edit.align:
+                number = self._styles.like(number, edit.number_format, edit.align)
+            attributes.append(f'" s="{number}"')
+        return attributes

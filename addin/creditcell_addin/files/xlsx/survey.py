@@ -33,7 +33,7 @@ def survey(file: IO[bytes], zero_is_placeholder: bool) -> Survey:
     valueless, not_zero = defaultdict(list), set()
     for piece in sheet.pieces():
         if f"<{p}f" not in piece:
-            sheet.rows(piece)
+            sheet.skip(piece)
             continue
         for letters, row, attributes, text, holder, value in formula_cell.findall(
             sheet.regular(piece)
