@@ -34,7 +34,10 @@ def facts(model: Model) -> list[tuple[str, str]]:
     made, calibration, points = model.development, model.calibration, model.points
     sample = f"{percent(calibration.sample_rate)} in the {'weighted ' * made.weighted}sample"
     pds = "probabilities" if made.response else "PDs"
-    if calibration.true_rate is None:
+    if calibration.recalibration:
+        stated = NOT_STATED if calibration.true_rate is None else percent(calibration.true_rate)
+        base_rate = f"{stated}; {pds} are at the level of the later outcomes, not the {sample}"
+    elif calibration.true_rate is None:
         base_rate = f"{NOT_STATED}; {pds} are sample-level ({sample})"
     else:
         base_rate = f"{percent(calibration.true_rate)}; {pds} are moved to it from {sample}"
@@ -104,7 +107,7 @@ def summary(model: Model) -> str:
         remarks.append(
             f"Selection dropped {listed(made.added_back, 40)}, then added back what helped."
         )
-    if model.calibration.true_rate is None and not made.response:
+    if not (model.calibration.true_rate or model.calibration.recalibration or made.response):
         remarks.append(
             "PDs are sample-level. Give the population's true default rate with --default-rate "
             "(default_rate= in Python), and its meaning with --definition and --horizon."

@@ -14,6 +14,8 @@ from creditcell.values.cells import AMBIGUOUS, BLANK, UNREADABLE, read_each
 from creditcell.values.dates import date_of
 from creditcell.wording import figure
 
+MOST_INPUTS = 1000
+MOST_CODES = 100
 NEW_CATEGORY = -1.0
 _FEW_ROWS = 16
 _plain = frozenset({float, int, np.float64, type(None)}).issuperset
@@ -39,6 +41,7 @@ class NumberInput(_Input, frozen=True, tag="number"):
 
     def __post_init__(self) -> None:
         require(self.low <= self.high, f"the limits of {self.name} are the wrong way round")
+        require(len(self.codes) <= MOST_CODES, f"{self.name} has over {MOST_CODES} special codes")
 
     @property
     def categories(self) -> tuple[str, ...]:

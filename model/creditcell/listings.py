@@ -1,8 +1,9 @@
 """What is inside a model of any kind, as plain tables for a terminal or a sheet."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from creditcell.forms.trees import Trees
 from creditcell.inputs import Input, NumberInput
 from creditcell.model import Model
 from creditcell.scorecard import Bin, Scorecard
-from creditcell.wording import counted, listed
+from creditcell.wording import counted
 
 Row = tuple[str | float | None, ...]
 _ALL = 1 << 30
@@ -132,20 +133,27 @@ def _leaves(model: Model, form: Trees) -> Listing:
 
 
 def _parts(form: Form) -> Listing:
-    rows: list[Row] = [(_size(form), 1.0)]
+    rows: list[Row] = [(_size([form]), 1.0)]
     if isinstance(form, Blend):
-        rows = [(f"{one.kind}: {_size(one.predictor)}", one.weight) for one in form.members]
+        rows = []
+        for kind, group in groupby(form.members, lambda one: (one.kind, type(one.predictor))):
+            members = list(group)
+            size = _size([one.predictor for one in members])
+            if len(members) > 1:
+                size = f"the average of {len(members)} fits, with {size} in all"
+            rows.append((f"{kind[0]}: {size}", sum(one.weight for one in members)))
     return _listing("Parts", {"Part": "", "Weight in the log-odds": ".3f"}, rows)
 
 
-def _size(form: Form) -> str:
-    if isinstance(form, Trees):
-        leaves = sum(math.ceil(len(tree.value) / 2) for tree in form.trees)
-        return f"{counted(len(form.trees), 'tree')} with {leaves:,} leaves"
-    if isinstance(form, Network):
-        units = listed(str(len(layer.biases)) for layer in form.layers[:-1])
-        return f"{counted(len(form.features), 'feature')} into layers of {units} units"
-    return counted(len(form.features), "term")
+def _size(alike: Sequence[Form]) -> str:
+    if trees := [tree for form in alike if isinstance(form, Trees) for tree in form.trees]:
+        leaves = sum(math.ceil(len(tree.value) / 2) for tree in trees)
+        return f"{counted(len(trees), 'tree')} and {leaves:,} leaves"
+    features = sum(len(form.features) for form in alike)
+    if layers := [one for f in alike if isinstance(f, Network) for one in f.layers[:-1]]:
+        units = sum(len(layer.biases) for layer in layers)
+        return f"{counted(features, 'feature')} and {counted(units, 'hidden unit')}"
+    return counted(features, "term")
 
 
 def _importance(model: Model) -> Listing:

@@ -20,7 +20,7 @@ from creditcell.forms.scoring import FormScorer, check_form
 from creditcell.forms.trees import Trees
 from creditcell.frozen import Frozen, require
 from creditcell.headings import heading_key
-from creditcell.inputs import Familiar, Input
+from creditcell.inputs import MOST_INPUTS, Familiar, Input
 from creditcell.points import PointsScale
 from creditcell.ratings import RatingScale
 from creditcell.results import Results
@@ -48,7 +48,8 @@ class Model(Frozen, frozen=True):
     scale: RatingScale
 
     def __post_init__(self) -> None:
-        require(self.inputs, "it has no inputs")
+        require(0 < len(self.inputs) <= MOST_INPUTS, f"it needs 1 to {MOST_INPUTS:,} inputs")
+        require(0 <= self.most_blanks <= len(self.inputs), "its count of blanks is impossible")
         require(
             len(set(map(heading_key, self.input_names))) == len(self.inputs),
             "two inputs have the same name",

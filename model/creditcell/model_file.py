@@ -3,7 +3,8 @@
 import codecs
 import re
 from pathlib import Path
-from typing import Any, TypeVar
+from textwrap import shorten
+from typing import TypeVar
 
 import msgspec
 
@@ -24,7 +25,13 @@ def encode(model: object) -> bytes:
     """Indented JSON, with each bin, input, grade and list of numbers on a line of its own."""
     document = {"format": FORMAT, "version": VERSION, **msgspec.to_builtins(model)}
     text = msgspec.json.format(msgspec.json.encode(document), indent=2)
-    return _INNERMOST.sub(_on_one_line, text) + b"\n"
+    text = _INNERMOST.sub(_on_one_line, text) + b"\n"
+    if len(text) > MAX_BYTES:
+        raise CreditcellError(
+            f"The model is over {MAX_BYTES >> 20} MB, too large to store: train it with fewer "
+            "inputs (--max-inputs) or another kind."
+        )
+    return text
 
 
 def _on_one_line(match: re.Match[bytes]) -> bytes:
@@ -34,27 +41,34 @@ def _on_one_line(match: re.Match[bytes]) -> bytes:
 
 
 def decode(data: bytes, kind: type[T], source: str) -> T:
+    # Parts stay text until the version is known, so no stray JSON file is ever built in memory.
     try:
-        document: Any = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8))
+        parts = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=dict[str, msgspec.Raw])
+    except msgspec.ValidationError:
+        parts = {}
     except (ValueError, RecursionError):
         raise CreditcellError(
-            f"{source} is not a model file, or is damaged: it is not complete JSON."
+            f"{source} is not a model file, or is damaged: it is not complete JSON in UTF-8."
         ) from None
-    if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
+    name, version = (bytes(parts.pop(key, b"")) for key in ("format", "version"))
+    if name != msgspec.json.encode(FORMAT):
         raise CreditcellError(
             f"{source} is not a creditcell model: make one with creditcell train."
         )
-    version = document.pop("version", None)
-    if isinstance(version, int) and version > VERSION:
-        raise CreditcellError(
-            f"{source} comes from a newer release (format version {version}): upgrade creditcell."
-        )
-    if version != VERSION:
+    if not re.fullmatch(rb"[1-9]\d{0,5}", version):
         raise CreditcellError(f"{source} is damaged: it has no valid format version.")
+    if int(version) > VERSION:
+        raise CreditcellError(
+            f"{source} comes from a newer release (format version {int(version)}): "
+            "upgrade creditcell."
+        )
     try:
-        return msgspec.convert(document, kind)
-    except msgspec.ValidationError as error:
-        raise CreditcellError(f"{source} is damaged: {error}.") from None
+        return msgspec.json.decode(msgspec.json.encode(parts), type=kind)
+    except ValueError as error:
+        fault = shorten(str(error), 300, placeholder="...").rstrip(".")
+        raise CreditcellError(
+            f"{source} is damaged, so restore it or train again: {fault}."
+        ) from None
 
 
 def read(path: Path, kind: type[T]) -> T:
@@ -69,5 +83,6 @@ def read(path: Path, kind: type[T]) -> T:
 
 
 def write(model: object, path: Path) -> None:
+    text = encode(model)
     with replacing(path) as file:
-        file.write(encode(model))
+        file.write(text)

@@ -18,6 +18,7 @@ from creditcell.forms.rules import rules
 from creditcell.forms.scoring import reason_for
 from creditcell.forms.trees import Tree, Trees
 from creditcell.inputs import CategoryInput, NumberInput
+from creditcell.slots import Slots
 
 INPUTS = (
     NumberInput("a", True, 0, 10, (-9.0,), typical=3),
@@ -85,6 +86,14 @@ def evaluated(form, rows):
     log_odds, parts = engine.log_odds(values), engine.contributions(values)
     assert parts.sum(axis=0) + engine.baseline == pytest.approx(log_odds, abs=1e-9)
     return log_odds, parts.T
+
+
+@pytest.mark.parametrize("size", [1, 150, 3000])
+def test_slots_are_the_same_for_few_rows_and_for_many(size):
+    cuts = [[-1.0, 0.011, 7.0], []]
+    cases = [-1e300, -1.0, 0.0, 0.011, math.nextafter(7, 0), 7.0, math.inf, math.nan]
+    expected = [[0, 1, 1, 2, 2, 3, 4, 5], [6, 6, 6, 6, 6, 6, 7, 8]]
+    assert (Slots(cuts).find(np.tile(cases, (2, size))) == np.tile(expected, size)).all()
 
 
 @given(rows)

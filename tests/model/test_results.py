@@ -53,7 +53,7 @@ def test_reasons_go_by_distance_below_the_average_borrower():
 
 def test_a_grade_includes_its_own_bound():
     pd_ = scored((1, 1, 1)).PD[0]
-    for bound, grade in ((pd_, "Good"), (np.nextafter(pd_, 0), "Poor")):
+    for bound, grade in ((pd_, "Good"), (pd_ * (1 - 1e-11), "Poor")):
         scale = RatingScale((Grade("Good", bound), Grade("Poor", 1)))
         assert scored((1, 1, 1), scale=scale).Rating[0] == grade
 

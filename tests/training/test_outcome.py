@@ -99,6 +99,18 @@ def test_a_row_a_month_gives_the_same_outcomes(written):
     assert found.used.sum() == 80
 
 
+def test_a_young_cohort_goes_whole_so_that_its_early_defaults_cannot_inflate_the_pd():
+    old, young = [[0, 0, 0]] * 90 + [[90, None, None]] * 10, [[0]] * 270 + [[90]] * 30
+    book = pd.DataFrame(old + young).add_prefix("dpd_")
+    book = book.assign(opened=[202301] * 100 + [202412] * 300)
+    dated, undated = (
+        read_outcome(table_of(book), None, Settings(payments="dpd_*", behind=90, date=date))
+        for date in ("opened", None)
+    )
+    assert (dated.bad.mean(), dated.unknown, dated.doubtful) == (0.1, 300, 0)
+    assert undated.doubtful == 40
+
+
 def test_payment_status_is_never_an_input():
     book = BOOK.drop(columns="default").assign(m1=BAD, m2=3 * BAD, m3=2 * BAD)
     book.loc[:49, ["m2", "m3"]] = np.nan

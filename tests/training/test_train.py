@@ -245,7 +245,7 @@ def test_the_settings_are_recorded_as_options():
         ({"default_rate": 2.5}, "between 0 and 100%"),
         ({"weights": "noise"}, "0 or more"),
         ({"weights": [1, 2]}, "2 weights for 4,000 rows"),
-        ({"max_inputs": 0}, "1 or more"),
+        ({"max_inputs": 0}, "from 1 to 1,000"),
         ({"rebalance": 0.5}, "1 or more"),
         ({"cut_off": 0.2}, "needs --response"),
         ({"behind": 90}, "need --payments"),

@@ -9,7 +9,7 @@ from creditcell.forms.additive import Additive
 from creditcell.forms.engine import Engine
 from creditcell.forms.features import Feature, Source, require_moderate
 from creditcell.forms.network import Network
-from creditcell.forms.trees import Trees
+from creditcell.forms.trees import Trees, require_few
 from creditcell.frozen import Frozen, require
 
 MOST_MEMBERS = 50
@@ -28,6 +28,8 @@ class Blend(Frozen, frozen=True, tag="blend", tag_field="form"):
     def __post_init__(self) -> None:
         require(0 < len(self.members) <= MOST_MEMBERS, f"a blend has 1 to {MOST_MEMBERS} members")
         require_moderate([self.intercept, *(one.weight for one in self.members)], "the blend")
+        parts = (one.predictor for one in self.members)
+        require_few([tree for part in parts if isinstance(part, Trees) for tree in part.trees])
 
     @property
     def features(self) -> tuple[Feature, ...]:

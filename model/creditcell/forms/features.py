@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from creditcell.arrays import Floats, Indices
 from creditcell.frozen import Frozen, require
+from creditcell.inputs import MOST_CODES
 from creditcell.slots import Slots, cuts_at
 
 LARGEST = 1e9
@@ -45,6 +46,7 @@ class _OfNumber(_Feature, frozen=True, kw_only=True):
             and len(dict(self.codes)) == len(self.codes),
             f"a feature of {self.input} does not give each number exactly one value",
         )
+        require(len(self.codes) <= MOST_CODES, f"{self.input} has over {MOST_CODES} special codes")
         require_moderate([*self.values, self.blank, *dict(self.codes).values()], self.input)
 
     def _with_exceptions(self, ordinary: Floats, numbers: Floats) -> Floats:
@@ -162,9 +164,14 @@ class Preparation:
                 ]
             )
 
+    def places(self, values: Floats) -> Indices:
+        """For each feature, where each row stands among all the `levels` laid end to end."""
+        places: Indices = self.slots.find(values)[self.owners] + self._shifts
+        return places
+
     def apply(self, values: Floats) -> Floats:
         """A row for each feature, given a row for each input."""
-        slots: Indices = self.slots.find(values)[self.owners] + self._shifts
+        slots = self.places(values)
         features = self._levels.take(slots)
         if self._slopes is not None:
             numbers = np.where(np.isfinite(values), values, 0).clip(-1e300, 1e300)[self.owners]

@@ -12,7 +12,10 @@ from creditcell.forms.trees import LEAF, Trees
 
 _CELLS_IN_CACHE = 1 << 16
 """Rows times trees worked on at once."""
-_MOST_MASKS = 1 << 23
+_CELLS_A_WALK = 1 << 14
+_GAP, _PLACE = 16, 38
+"""The bits at which the parts of a packed node start."""
+_MOST_MASKS = 1 << 24
 _MOST_PATH_CELLS = 1 << 22
 
 
@@ -32,6 +35,10 @@ class _Nodes:
         self.value = joined("value", float)
         self.is_leaf = self.feature == LEAF
         self.most_leaves = int(sizes.max() + 1) // 2
+
+    def splits_by_feature(self, features: int) -> list[Indices]:
+        order = self.feature.argsort(kind="stable")
+        return np.split(order, self.feature[order].searchsorted(range(features)))[1:]
 
     def splits_by_depth(self) -> Iterator[Indices]:
         nodes = self.roots
@@ -60,8 +67,8 @@ class _Masks:
 
         self._used = np.unique(preparation.owners) if len(preparation.owners) else np.zeros(1, int)
         self._masks = np.full((self._slots.count, len(nodes.roots)), ~word.type(0))
-        for feature, (owner, levels) in enumerate(zip(preparation.owners, preparation.levels)):
-            splits = np.flatnonzero(nodes.feature == feature)
+        by_feature = nodes.splits_by_feature(len(preparation.owners))
+        for splits, owner, levels in zip(by_feature, preparation.owners, preparation.levels):
             on_left = ((1 << rank[nodes.right[splits]]) - (1 << rank[splits])).astype(word)
             steps = np.unique(levels)
             masks = np.full((len(steps) + 1, len(nodes.roots)), ~word.type(0))
@@ -86,30 +93,48 @@ class _Masks:
 
 
 class _Walk:
-    """For larger trees: every row steps down every tree together."""
+    """For larger trees: every row steps down every tree together.
+
+    A node is one integer: its left child's place, a gap, and its feature. Each right child stands
+    next to the left one. Adding a row's rank among the feature's thresholds to the gap carries one
+    into the place exactly when the row goes right, so a step needs no comparison.
+    """
 
     def __init__(self, nodes: _Nodes, preparation: Preparation) -> None:
-        self.nodes = np.arange(len(nodes.feature))
-        self.prepare = preparation.apply
-        self._all = nodes
-        self._feature = np.maximum(nodes.feature, 0)
-        stay = np.where(nodes.is_leaf, self.nodes, [self.nodes + 1, nodes.right])
-        self._children = stay.T.ravel()
+        splits = np.flatnonzero(~nodes.is_leaf)
+        self.nodes = np.append(nodes.roots, np.column_stack([splits + 1, nodes.right[splits]]))
+        self._roots = np.arange(len(nodes.roots))
+        place = self.nodes.argsort()
+        packed = place << _PLACE
+        ranks = []
+        for feature, own in enumerate(nodes.splits_by_feature(len(preparation.levels))):
+            thresholds, below = np.unique(nodes.threshold[own], return_inverse=True)
+            packed[own] = (place[own + 1] + 1 << _PLACE) - (below + 1 << _GAP) + feature
+            ranks.append(thresholds.searchsorted(preparation.levels[feature], "right") << _GAP)
+        self._packed, self._splits = packed[self.nodes], ~nodes.is_leaf[self.nodes]
+        self._preparation, self._ranks = preparation, np.concatenate(ranks)
 
-    def find(self, features: Objects) -> Indices:
-        width, rows = features.shape
-        flat = features.T.ravel()
-        at = np.repeat(self._all.roots, rows)
-        starts = np.tile(np.arange(rows) * width, len(self._all.roots))
-        found, moving = at.copy(), np.arange(len(at))
-        while len(at):
-            for _ in range(4):
-                right = flat.take(self._feature.take(at) + starts) >= self._all.threshold.take(at)
-                at = self._children.take(2 * at + right)
-            found[moving] = at
-            still = np.flatnonzero(~self._all.is_leaf.take(at))
-            at, starts, moving = at.take(still), starts.take(still), moving.take(still)
-        return np.ascontiguousarray(found.reshape(-1, rows).T)
+    def prepare(self, values: Floats) -> Objects:
+        return self._ranks.take(self._preparation.places(values).T).T
+
+    def find(self, ranks: Objects) -> Indices:
+        width, rows = ranks.shape
+        flat, starts = ranks.T.ravel(), np.arange(rows) * width
+        step = _CELLS_A_WALK // rows + 1
+        groups = (self._roots[first : first + step] for first in range(0, len(self._roots), step))
+        found = [self._down(g.repeat(rows), np.tile(starts, len(g)), flat) for g in groups]
+        return np.ascontiguousarray(np.concatenate(found).reshape(-1, rows).T)
+
+    def _down(self, at: Indices, starts: Indices, ranks: Indices, steps: int = 8) -> Indices:
+        for _ in range(steps):
+            at = self._packed.take(at, mode="wrap")
+            cells = at & (1 << _GAP) - 1
+            cells += starts
+            at += ranks.take(cells, mode="wrap")
+            at >>= _PLACE
+        if len(still := np.flatnonzero(self._splits.take(at))):
+            at[still] = self._down(at.take(still), starts.take(still), ranks, 4)
+        return at
 
 
 class Leaves:
@@ -120,7 +145,8 @@ class Leaves:
         self._form, self._inputs = form, len(sources)
         self._nodes = nodes = _Nodes(form)
         self._preparation = preparation = Preparation(form.features, sources)
-        small = nodes.most_leaves <= 64 and preparation.slots.count * len(form.trees) < _MOST_MASKS
+        masks = (preparation.slots.count + sum(map(len, preparation.levels))) * len(form.trees)
+        small = not form.features or (nodes.most_leaves <= 64 and masks < _MOST_MASKS)
         self._finder = (_Masks if small else _Walk)(nodes, preparation)
         self._values = nodes.value[self._finder.nodes]
         self._average = form.base + nodes.value[nodes.roots].sum()

@@ -11,6 +11,7 @@ from creditcell.forms.features import Feature, Preparation, Source, require_mode
 from creditcell.frozen import Frozen, require
 
 MOST_LAYERS = 8
+MOST_UNITS = 1000
 
 
 class Layer(Frozen, frozen=True):
@@ -28,8 +29,11 @@ class Network(Frozen, frozen=True, tag="network", tag_field="form"):
     def __post_init__(self) -> None:
         widths = [len(self.features), *(len(layer.biases) for layer in self.layers)]
         require(
-            0 < len(self.layers) <= MOST_LAYERS
-            and all(widths)
+            0 < len(self.layers) <= MOST_LAYERS and max(widths) <= MOST_UNITS,
+            f"a network has 1 to {MOST_LAYERS} layers, of at most {MOST_UNITS:,} units",
+        )
+        require(
+            all(widths)
             and widths[-1] == 1
             and all(
                 list(map(len, layer.weights)) == [len(layer.biases)] * width

@@ -15,27 +15,27 @@ from creditcell.slots import Slots, cuts_at
 from creditcell.values.cells import UNREADABLE
 
 MOST_FEATURES = 20_000
-_MOST_CELLS = 10_000_000
+MOST_CELLS = 30_000_000
 _ROWS_AT_ONCE = 4096
 
 
 def check_form(form: Form, inputs: Sequence[Input]) -> None:
-    by_name = {input_.name: input_ for input_ in inputs}
-    require({f.input for f in form.features} == set(by_name), "its features and its inputs differ")
+    by_name, features = {input_.name: input_ for input_ in inputs}, form.features
+    require({f.input for f in features} == set(by_name), "its features and its inputs differ")
+    require(len(features) <= MOST_FEATURES, f"it has over {MOST_FEATURES:,} features")
+    categories = {input_.name: set(input_.categories) for input_ in inputs}
     cuts: dict[str, set[float]] = {name: set() for name in by_name}
-    for feature in form.features:
-        cuts[feature.input].update(feature.cuts(by_name[feature.input]))
+    for feature in features:
         input_ = by_name[feature.input]
-        require(
-            isinstance(feature, Levels) == isinstance(input_, CategoryInput)
-            and set(getattr(feature, "categories", ())) <= set(input_.categories),
-            f"a feature of {feature.input} does not suit that input",
-        )
-    cells = sum(len(cuts[feature.input]) + 3 for feature in form.features)
-    require(
-        len(form.features) <= MOST_FEATURES and cells <= _MOST_CELLS,
-        "its features are too many, or too finely cut",
-    )
+        if isinstance(feature, Levels):
+            suits = isinstance(input_, CategoryInput)
+            suits &= categories[input_.name].issuperset(feature.categories)
+        else:
+            suits = not isinstance(input_, CategoryInput)
+            cuts[input_.name].update(feature.cuts(input_))
+        require(suits, f"a feature of {feature.input} does not suit that input")
+    cells = sum(len(cuts[f.input]) + len(categories[f.input]) + 3 for f in features)
+    require(cells <= MOST_CELLS, f"its features tell apart over {MOST_CELLS:,} cases in all")
 
 
 def in_batches(work: Callable[[Floats], Floats], values: Floats) -> Floats:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from creditcell.errors import CreditcellError
 from creditcell.forms.engine import Engine
 from creditcell.forms.features import LARGEST, Levels, Source, Steps, require_moderate
 from creditcell.frozen import Frozen, require
 
 LEAF = -1
 MOST_DEPTH = 64
+MOST_TREES = 5000
 MOST_NODES = 1_000_000
 
 
@@ -41,13 +43,22 @@ class Tree(Frozen, frozen=True, omit_defaults=True):
         due = [(0, 0)]
         for node, (feature, right) in enumerate(zip(self.feature, self.right)):
             expected, depth = due.pop() if due else (None, 0)
-            if node != expected or depth > MOST_DEPTH or feature < LEAF:
+            if node != expected or feature < LEAF:
                 return False
+            if depth > MOST_DEPTH:
+                raise CreditcellError(f"a tree is over {MOST_DEPTH} splits deep")
             if feature != LEAF:
                 due += [(right, depth + 1), (node + 1, depth + 1)]
             elif right:
                 return False
         return not due
+
+
+def require_few(trees: Sequence[Tree]) -> None:
+    require(
+        len(trees) <= MOST_TREES and sum(len(tree.feature) for tree in trees) <= MOST_NODES,
+        f"it has over {MOST_TREES:,} trees or {MOST_NODES:,} nodes",
+    )
 
 
 class Trees(Frozen, frozen=True, tag="trees", tag_field="form"):
@@ -59,10 +70,8 @@ class Trees(Frozen, frozen=True, tag="trees", tag_field="form"):
     trees: tuple[Tree, ...]
 
     def __post_init__(self) -> None:
-        require(
-            0 < sum(len(tree.feature) for tree in self.trees) <= MOST_NODES,
-            f"it has no trees, or over {MOST_NODES:,} nodes",
-        )
+        require(self.trees, "it has no trees")
+        require_few(self.trees)
         require(
             all(max(tree.feature) < len(self.features) for tree in self.trees),
             "a tree splits on a feature that is not there",

@@ -33,6 +33,8 @@ class Arrears:
     good: Mask
     too_young: int
     rule: str
+    doubtful: int
+    """Bad accounts that may be too young as well, for all that the table shows."""
 
 
 def read_arrears(table: Table, settings: Settings) -> Arrears:
@@ -51,13 +53,20 @@ def read_arrears(table: Table, settings: Settings) -> Arrears:
     within = status[:window]
     went_bad = (within >= settings.behind).any(axis=0)
     # Any status in the window's last month or later shows that the account lived through it.
-    judged = (~np.isnan(status[window - 1 :])).any(axis=0) | (within == _REPAID).any(axis=0)
+    lived = (~np.isnan(status[window - 1 :])).any(axis=0)
+    judged = lived | (within == _REPAID).any(axis=0)
+    doubtful = int((went_bad & ~judged).sum()) if not (judged | went_bad).all() else 0
+    if settings.date:
+        # Keeping a young cohort's early defaults without its good accounts would inflate the PD.
+        opened = dates_in(table, settings.date, np.isin(np.arange(len(table)), rows))[0][rows]
+        young = opened > opened[lived].max(initial=-np.inf)
+        went_bad, judged, doubtful = went_bad & ~young, judged & ~young, 0
     bad, good = np.zeros((2, len(table)), dtype=bool)
     bad[rows], good[rows] = went_bad, judged & ~went_bad
     names = [table.headings[column] for column in columns[:window]]
     span = listed(names) if len(names) < 3 else f"{names[0]} to {names[-1]}"
     rule = f"{span} reaches {figure(settings.behind)} behind within {counted(window, 'month')}"
-    return Arrears(columns, bad, good, int((~judged & ~went_bad).sum()), rule)
+    return Arrears(columns, bad, good, int((~judged & ~went_bad).sum()), rule, doubtful)
 
 
 def _status_columns(given: list[str], table: Table) -> tuple[int, ...]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from creditcell.arrays import Floats, Indices
 from creditcell.inputs import NEW_CATEGORY
+from creditcell.slots import places_among
 from creditcell.training.columns import Column
 from creditcell.validation.bands import tally
 from creditcell.values.cells import BLANK, UNREADABLE
@@ -65,7 +66,7 @@ class FineBins:
         if self.edges is None:
             places = np.full(len(values), self.coded)
         else:
-            places = self.edges.searchsorted(values, "right")
+            places = places_among(self.edges, values)
         if len(self.codes):
             nearest = self.codes.searchsorted(values).clip(max=len(self.codes) - 1)
             own = nearest if self.shared is None else self.shared[nearest]

@@ -44,6 +44,8 @@ class Outcome:
     weights: Floats
     unknown: int
     derivation: str | None = None
+    doubtful: int = 0
+    """Bad accounts that may be too young to count."""
 
     @property
     def column(self) -> int:
@@ -59,8 +61,8 @@ def read_outcome(table: Table, target: str | None, settings: Settings) -> Outcom
     if target is None:
         arrears = read_arrears(table, settings)
         rows = _usable(table, settings, arrears.bad, arrears.good, "The payment status")
-        young, rule = arrears.too_young, arrears.rule
-        return Outcome("default", arrears.columns, ("1",), ("0",), *rows, young, derivation=rule)
+        record = arrears.too_young, arrears.rule, arrears.doubtful
+        return Outcome("default", arrears.columns, ("1",), ("0",), *rows, *record)
     column = table.find(target)
     heading = table.headings[column]
     places, names = encode_categories(table.columns[column])

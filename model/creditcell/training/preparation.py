@@ -22,7 +22,7 @@ _CAP = 0.01
 _MOST_KNOTS = 16
 
 
-def matrix(features: Sequence[Feature], sample: Sample, dtype: type = float) -> Floats:
+def matrix(features: Sequence[Feature], sample: Sample, dtype: str = "float64") -> Floats:
     """A row for each borrower and a column for each feature, as libraries take them."""
     columns = dict(zip(sample.names, sample.columns))
     rows: Floats = np.empty((len(features), len(sample)), dtype)

@@ -66,6 +66,11 @@ def remarks(
             f"as a correction to related inputs. {cure}."
         )
     event = "response" if settings.response else "default"
+    if outcome.doubtful:
+        yield (
+            f"Of the bad accounts, {outcome.doubtful:,} have no status at the window's end. If "
+            "they are young, they inflate the default rate: name the opening date with --date."
+        )
     if settings.rebalance:
         yield (
             f"Fitted to at most {figure(settings.rebalance)} other rows for each {event}, and then "

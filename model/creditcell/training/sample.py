@@ -94,14 +94,12 @@ class Sample:
         """About so many rows, with the same share of bad ones."""
         return self if len(self) <= rows else self.take(self.folds(-(-len(self) // rows))[0])
 
-    def at_most(self, rows: int) -> "Sample":
-        """No more than so many good rows, and as many bad, weighted to stand for those left out."""
-        weights = self.weights.copy()
-        for side in (0, 1):
-            own = np.flatnonzero(self.bad == side)
-            weights[own[:rows]] *= weights[own].sum() / weights[own[:rows]].sum()
-            weights[own[rows:]] = 0
-        return replace(self, weights=weights).take(weights > 0)
+    def evened(self, rows: int) -> "Sample":
+        """At most so many rows, as evenly bad and good as can be, since those tell the most."""
+        if len(self) <= rows:
+            return self
+        each = max(rows // 2, rows - self.fewer_class)
+        return self.take(np.where(self.bad, self.bad.cumsum(), (1 - self.bad).cumsum()) <= each)
 
     def latest(self, dates: Floats) -> tuple[Mask, Mask]:
         """The rows to fit and the latest quarter to hold out, which share no date or borrower."""

@@ -18,12 +18,11 @@ from creditcell.wording import counted
 MOST_UNSCREENED = 300
 _FEWEST_AFTER_SCREEN = 60
 _KEPT_EACH_ROUND = 0.7
-_ROWS_A_CLASS = 20_000
-_FOREST_CELLS = 60_000_000
+_MOST_ROWS = 50_000
+_FOREST_CELLS = 30_000_000
 _FOREST_TREES = 50
-_FEWEST_TRIES = 4
-_PROMISING = 2.5
-"""In standard deviations."""
+_ROUNDS_OF_ADDING = 3
+_FEWEST_TRIES = 3
 
 
 @dataclass
@@ -43,6 +42,7 @@ def select(sample: Sample, kind: str, most: int | None) -> Selection:
     forced = {one.column.name for one in sample.pool if one.column.wishes.is_binned}
     if most and len(forced) > most:
         raise CreditcellError(f"{len(forced)} inputs have bins of your own: raise --max-inputs.")
+    sample = sample.evened(_MOST_ROWS)
     room = max(3 * most, _FEWEST_AFTER_SCREEN) if most else MOST_UNSCREENED
     if len(selection.kept) > room:
         ranked = sorted(_screened(sample), key=lambda name: name not in forced)
@@ -87,7 +87,7 @@ def _strength(one: Evidence, places: Indices, errors: Floats, variances: Floats)
 def _forest(sample: Sample) -> Floats:
     from sklearn.ensemble import ExtraTreesClassifier
 
-    some = sample.at_most(min(_ROWS_A_CLASS, _FOREST_CELLS // len(sample.pool) // 2))
+    some = sample.evened(_FOREST_CELLS // len(sample.pool))
     x = np.array([some.in_pool(one.places) for one in some.pool], dtype=np.float32).T
     forest = ExtraTreesClassifier(
         _FOREST_TREES, max_depth=8, min_samples_leaf=20, max_features=0.1, random_state=0
@@ -100,10 +100,9 @@ class _Search:
     """Fits of the kind at hand to some rows, judged on others."""
 
     def __init__(self, sample: Sample, kind: str, forced: set[str], selection: Selection) -> None:
-        self._sample, self._learn = sample, learner(kind)
+        self._sample, self._learn = sample, learner(kind, draft=True)
         self._forced, self._selection = forced, selection
-        rest, self._judged = sample.split(4)
-        self._rest = rest.thinned(2 * _ROWS_A_CLASS)
+        self._rest, self._judged = sample.split(4)
 
     def _fit(self, names: list[str]) -> tuple[Learned, list[str]]:
         """A fit, and the names with the weakest last."""
@@ -111,9 +110,13 @@ class _Search:
         learned = self._learn(rows)
         effects = learned.effects(rows.thinned(4000))
         signals = {one.column.name: one.signal for one in rows.evidence}
-        return learned, sorted(
-            names, key=lambda n: (n not in self._forced, -round(effects.get(n, 0), 9), -signals[n])
-        )
+
+        def standing(name: str) -> tuple[bool, float, bool, float]:
+            # An input that the fit set aside has not yet had its chance to fail.
+            size, tried = round(effects.get(name, 0), 9), name not in learned.set_aside
+            return name not in self._forced, -size, tried, -signals[name]
+
+        return learned, sorted(names, key=standing)
 
     def eliminate(self, most: int) -> None:
         kept = self._selection.kept
@@ -124,28 +127,39 @@ class _Search:
                 self._selection.drop(LeftOut(name, "elimination", why))
 
     def add_back(self, most: int) -> None:
-        """Try the dropped inputs that best explain what is left, each in place of the weakest."""
-        selection, whole = self._selection, self._sample
+        """Let the dropped inputs that best explain what is left compete for a place again."""
+        selection = self._selection
         learned, ranked = self._fit(selection.kept)
-        least = self._loss(learned, ranked)
-        pds = expit(learned.log_odds(whole.only(ranked)))
+        tried: set[str] = set()
+        for _ in range(_ROUNDS_OF_ADDING):
+            promising = [name for name in self._promising(learned, ranked) if name not in tried]
+            if not (entrants := promising[: max(_FEWEST_TRIES, most // 3)]):
+                return
+            tried.update(entrants)
+            winners = self._fit([*ranked, *entrants])[1][:most]
+            if not (back := [name for name in winners if name in entrants]):
+                continue
+            trial, winners = self._fit(winners)
+            if self._loss(trial, winners) < self._loss(learned, ranked):
+                for name in (name for name in ranked if name not in winners):
+                    selection.drop(LeftOut(name, "elimination", "gave way to an input added back"))
+                selection.kept += (selection.dropped.pop(name).column for name in back)
+                selection.added_back += back
+                learned, ranked = trial, winners
+
+    def _promising(self, learned: Learned, names: list[str]) -> list[str]:
+        """The dropped inputs that explain a fit's errors better than chance would, best first."""
+        whole, dropped = self._sample, self._selection.dropped
+        pds = expit(learned.log_odds(whole.only(names)))
         errors, variances = whole.weights * (whole.bad - pds), whole.weights * pds * (1 - pds)
         promise = {
             one.column.name: _strength(one, whole.in_pool(one.places), errors, variances)
             for one in whole.pool
-            if one.column.name in selection.dropped
+            if one.column.name in dropped
         }
-        tries = sorted(promise, key=lambda name: -round(promise[name], 6))
-        for name in tries[: max(_FEWEST_TRIES, most // 8)]:
-            if promise[name] < _PROMISING or ranked[-1] in self._forced:
-                break
-            trial, trial_ranked = self._fit([*ranked[:-1], name])
-            if (now := self._loss(trial, trial_ranked)) < least and trial_ranked[-1] != name:
-                why = f"gave way to {name}, which was added back"
-                selection.drop(LeftOut(ranked[-1], "elimination", why))
-                selection.kept.append(selection.dropped.pop(name).column)
-                selection.added_back.append(name)
-                least, ranked = now, trial_ranked
+        best_of_noise = np.sqrt(2 * np.log(len(promise) + 10))
+        found = [name for name in promise if promise[name] > best_of_noise]
+        return sorted(found, key=lambda name: -round(promise[name], 6))
 
     def _loss(self, learned: Learned, names: list[str]) -> float:
         judged = self._judged.only(names)

@@ -5,11 +5,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from itertools import pairwise
+from numbers import Integral
 from typing import Any, Literal
 
 from creditcell.errors import CreditcellError
 from creditcell.frozen import require
 from creditcell.headings import find_columns
+from creditcell.inputs import MOST_CODES, MOST_INPUTS
 from creditcell.points import PointsScale
 from creditcell.ratings import DEFAULT_SCALE, RatingScale
 from creditcell.table import Table
@@ -72,7 +74,10 @@ class Settings:
             f"{listed(kinds_for(True), last='or')} with --kind, or leave out --direction.",
         )
         for option, count in (("--max-inputs", self.max_inputs), ("--window", self.window)):
-            require(count is None or count in range(1, 10_000), f"{option} must be 1 or more.")
+            require(
+                count is None or (isinstance(count, Integral) and 1 <= count <= MOST_INPUTS),
+                f"{option} must be a whole number from 1 to {MOST_INPUTS:,}.",
+            )
         require(
             self.rebalance is None or self.rebalance >= 1,
             "--rebalance is the most good rows to keep for each bad one: give 1 or more.",
@@ -125,11 +130,17 @@ def as_options(settings: Settings) -> Iterator[tuple[str, str]]:
         elif name == "response":
             yield from [(option, "")] * bool(value)
         elif as_list(value) != as_list(getattr(usual, name)):
-            yield from ((option, _joined(one)) for one in as_list(value))
+            yield from ((option, _written(one)) for one in as_list(value))
+
+
+def _written(value: Any) -> str:
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
 def _joined(values: Any) -> str:
-    return ",".join(f"{v:.15g}" if isinstance(v, float) else str(v) for v in as_list(values))
+    texts = list(map(_written, as_list(values)))
+    # Semicolons let a value hold a comma.
+    return "".join(f"{t};" for t in texts) if any("," in t for t in texts) else ",".join(texts)
 
 
 @dataclass(frozen=True)
@@ -168,7 +179,7 @@ def wishes_by_column(settings: Settings, table: Table) -> list[Wishes]:
     note("category", dict.fromkeys(as_list(settings.categories), True))
     note("direction", {name: _direction(name, way) for name, way in settings.directions.items()})
     note("edges", {name: _edges(name, edges) for name, edges in settings.edges.items()})
-    note("special", {name: _numbers(name, codes) for name, codes in settings.special.items()})
+    note("special", {name: _codes(name, codes) for name, codes in settings.special.items()})
     note("groups", {name: _groups(name, groups) for name, groups in settings.groups.items()})
     return [Wishes(**wishes) for wishes in asked]
 
@@ -207,6 +218,12 @@ def _numbers(name: str, values: Any) -> tuple[float, ...]:
         if not math.isfinite(numbers[-1]):
             raise CreditcellError(f"{quoted(value)}, given for {quoted(name)}, is not a number.")
     return tuple(numbers)
+
+
+def _codes(name: str, values: Any) -> tuple[float, ...]:
+    codes = _numbers(name, values)
+    require(len(codes) <= MOST_CODES, f"Give {quoted(name)} at most {MOST_CODES} special codes.")
+    return codes
 
 
 def _edges(name: str, values: Any) -> tuple[float, ...]:

@@ -19,23 +19,26 @@ class Kind:
 KINDS = {
     "scorecard": Kind("scorecard", takes_directions=True),
     "logistic": Kind("linear"),
-    "tree": Kind("trees", takes_directions=True),
+    "tree": Kind("tree", takes_directions=True),
     "splines": Kind("splines"),
     "bagged": Kind("linear"),
     "svm": Kind("linear"),
-    "boosting": Kind("trees", takes_directions=True),
-    "forest": Kind("trees", takes_directions=True),
+    "boosting": Kind("boosting", takes_directions=True),
+    "forest": Kind("forest", takes_directions=True),
     "neural": Kind("neural"),
     "ensemble": Kind("ensemble", takes_directions=True),
 }
 """Simplest first: the order in which `auto` prefers them."""
 
 
-def learner(kind: str) -> Callable[["Sample"], "Learned"]:
-    """Imported on first use, so that a scorecard waits for no library that it does not need."""
+def learner(kind: str, draft: bool = False) -> Callable[["Sample"], "Learned"]:
+    """Imported on first use, so that a scorecard waits for no library that it does not need.
+
+    A `draft` is a quicker fit, for a kind that has one: good enough to tell which inputs matter.
+    """
     module = import_module(f"{__name__}.{KINDS[kind].module}")
     learn: Callable[[Sample], Learned] = getattr(module, f"learn_{kind}")
-    return learn
+    return getattr(module, f"draft_{kind}", learn) if draft else learn
 
 
 def kinds_for(directed: bool) -> list[str]:

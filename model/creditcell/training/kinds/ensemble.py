@@ -9,35 +9,39 @@ from scipy.special import expit
 from creditcell.arrays import Floats
 from creditcell.forms.blend import Blend, Member
 from creditcell.training.kinds import kinds_for
+from creditcell.training.kinds.boosting import MANY_LEAVES, boosted
+from creditcell.training.kinds.forest import best_growth, forest
 from creditcell.training.kinds.learned import Learned, loss
 from creditcell.training.kinds.neural import network
 from creditcell.training.kinds.scorecard import learn_scorecard
-from creditcell.training.kinds.trees import boosted, learn_forest
 from creditcell.training.sample import Sample
 
-_FOLDS = 5
+_MANY_ROWS = 15_000
+_TREES_A_FOLD = 30
 _LEAST_WEIGHT = 0.03
 _PULL = 20.0
 """How firmly the weights are held to a plain average, in units of log-likelihood."""
 
-_MEMBERS: dict[str, Callable[[Sample, Sample, int], Learned]] = {
-    "scorecard": lambda rest, held, seed: learn_scorecard(rest),
-    "boosting": lambda rest, held, seed: boosted(rest, held, seed=seed)[0],
-    "forest": lambda rest, held, seed: learn_forest(rest, 30, seed),
-    "neural": lambda rest, held, seed: network(rest, held, seed=seed)[0],
-}
-
 
 def learn_ensemble(sample: Sample) -> Learned:
     """Each kind is fitted on each fold. The fits of one kind are averaged, not refitted."""
+    folds = sample.folds(5 if len(sample) < _MANY_ROWS else 3)
+    splits = [(sample.take(~fold), sample.take(fold)) for fold in folds]
+    growth = best_growth(*splits[0])
+    learners: dict[str, Callable[[Sample, Sample, int], Learned]] = {
+        "scorecard": lambda rest, held, seed: learn_scorecard(rest),
+        "boosting": lambda rest, held, seed: boosted(rest, held, MANY_LEAVES, seed=seed).learned,
+        "forest": lambda rest, held, seed: forest(rest, growth, _TREES_A_FOLD, seed),
+        "neural": network,
+    }
     directed = any(one.column.wishes.direction for one in sample.pool)
-    kinds = [kind for kind in _MEMBERS if kind in kinds_for(directed)]
+    kinds = [kind for kind in learners if kind in kinds_for(directed)]
     fits: dict[str, list[Learned]] = {kind: [] for kind in kinds}
     held_out = np.empty((len(kinds), len(sample)))
-    for seed, fold in enumerate(sample.folds(_FOLDS)):
-        rest, held = sample.take(~fold), sample.take(fold)
+    for seed, fold in enumerate(folds):
+        rest, held = splits.pop(0)  # Each split holds a copy of its rows until it is let go.
         for kind, log_odds in zip(kinds, held_out):
-            fits[kind].append(_MEMBERS[kind](rest, held, seed))
+            fits[kind].append(learners[kind](rest, held, seed))
             log_odds[fold] = fits[kind][-1].log_odds(held)
     intercept, weights = _stacked(held_out, sample)
     members = [
