@@ -90,14 +90,14 @@ def context(folder, model):
 
 def first_call(folder, ours):
     """All that a new process does before the first cell has its answer."""
-    if ours:
-        from creditcell_addin.excel.launch import import_xlwings
+    from creditcell_addin.excel.launch import without_converters
 
-        import_xlwings()
     sys.path.append(str(folder))
     rows = json.loads((folder / "row.json").read_text())
     if ours:
-        [_, [pd]] = call_udf()(SERVER, "CREDIT_PD", (rows, None, str(folder / "loans.json")))
+        with without_converters():
+            call = call_udf()
+        [_, [pd]] = call(SERVER, "CREDIT_PD", (rows, None, str(folder / "loans.json")))
         assert 0 < pd < 1
     else:
         call_udf()("peer_udf", "PEER_PD", (rows,))
@@ -135,10 +135,10 @@ def measure(quick: bool) -> Iterator[Timing]:
             for function in ("CREDIT_PD", "CREDIT_RESULTS"):
                 seconds = best_of(3, lambda f=function, n=rows: ours(f, table[: n + 1]))
                 yield Timing(function, f"{rows:,} rows by 20 columns", seconds, PEER, theirs)
-        (seconds, memory), (theirs, _) = (
+        (seconds, _), (theirs, _) = (
             process(sys.executable, __file__, name, who) for who in ("ours", "peer")
         )
-        yield Timing("CREDIT_PD", "first call, in a new process", seconds, PEER, theirs, memory)
+        yield Timing("CREDIT_PD", "first call, in a new process", seconds, PEER, theirs)
 
 
 if __name__ == "__main__":

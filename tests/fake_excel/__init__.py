@@ -12,13 +12,14 @@ from pathlib import Path
 from pyopenvba import ExcelFile
 from pyopenvba.apps.excel import ExcelApplication
 from pyopenvba.interpreter._objects import VBAObject, method
-from pyopenvba.interpreter._values import MISSING, VBAInt
+from pyopenvba.interpreter._values import MISSING
 
 from creditcell_addin.excel import xlam
 from creditcell_addin.excel.binding import this_python
 from creditcell_addin.excel.error_values import with_errors
 from fake_excel import members  # noqa: F401
 from fake_excel.com import Com, to_python, to_vba
+from fake_excel.user import User
 from fake_excel.windows import xlwings_for_windows
 
 xlwings = xlwings_for_windows()
@@ -59,7 +60,7 @@ class _Server(VBAObject):
 
 
 @cache
-def _addin_sources():
+def addin_sources():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "creditcell.xlam")
         path.write_bytes(xlam.build(this_python()))
@@ -78,7 +79,7 @@ class Excel:
         self.trips = []
         """Each member of Excel that Python has reached, such as "Range.Value=" for a write."""
         self.server = _Server(self.trips)
-        for name, source in _addin_sources().items():
+        for name, source in addin_sources().items():
             if name != "Sheet2":
                 self.host.add_module(
                     source.replace("WithEvents ", ""), name=name
@@ -128,21 +129,27 @@ class Excel:
     def press(self, button, *answers, at=None):
         """Press a button with the cell `at` selected, and return the last message shown.
 
-        `answers` go to the questions in turn: text, a path, or True for Yes. A question beyond
-        them is cancelled. `self.dialogs` then holds the text of every question and message.
+        `answers` go to the questions in turn: text, a path, True for Yes, or `...` to take what is
+        suggested. A question beyond them is cancelled. `self.dialogs` then holds the text of every
+        question and message.
         """
         if at:
             sheet, _, cell = at.partition("!")
             self.api.Sheets(sheet).Activate()
             self.api.Sheets(sheet).Range(cell or "A1").Select()
+        self.host.application.user = user = User(answers)
         interpreter = self.host.interpreter
-        interpreter.dialogs.clear()
-        interpreter.answers[:] = [
-            VBAInt(6 if each else 7) if isinstance(each, bool) else str(each) for each in answers
-        ]
+        interpreter.ask_for_input, interpreter.show_message = user.input_box, user.message_box
         self.host.run(f"Creditcell_{button}")
-        self.dialogs = [text for _, text, *_ in interpreter.dialogs]
+        self.dialogs = user.seen
         return self.dialogs[-1] if self.dialogs else None
+
+    def event(self, name, *arguments):
+        """Raise one of Excel's application events, such as "WorkbookOpen", in the add-in."""
+        interpreter = self.host.interpreter
+        module = interpreter.module("ThisWorkbook")
+        handler = module.procedure(f"host_{name}")
+        interpreter.call(handler, module, list(map(to_vba, arguments)), {})
 
     @property
     def sheets(self):
@@ -154,6 +161,11 @@ class Excel:
 
     def save(self, path):
         return self.host.save(path, workbook=self.workbook)
+
+
+def rows_of(frame):
+    """A data frame's header and rows, with None for a blank."""
+    return [list(frame.columns), *frame.astype(object).where(frame.notna(), None).values.tolist()]
 
 
 def _as_cells(value):

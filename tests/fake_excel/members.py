@@ -1,5 +1,7 @@
 """The members of Excel's object model that the add-in uses and pyOpenVBA lacks."""
 
+import inspect
+import os
 from pathlib import Path
 
 from pyopenvba.apps.excel import _model as model
@@ -18,13 +20,17 @@ ERRORS = {"#N/A": 2042, "#VALUE!": 2015, "#DIV/0!": 2007, "#REF!": 2023, "#NUM!"
 
 
 def adds(owner, kind="property"):
-    """Add a member, which Excel's type library must list for that class."""
+    """Add or replace a member, which Excel's type library must list for that class."""
 
     def add(getter):
         name, code = getter.__name__, getter.__code__
-        assert member_exists(owner.vba_type_name, name, "excel"), name
+        known = name.lower() in owner._vba_members
+        assert known or member_exists(owner.vba_type_name, name, "excel"), name
         parameters = code.co_varnames[1 : code.co_argcount]
-        owner.vba_add_member(MemberSpec(name, kind, getter, parameters=parameters))
+        varargs = bool(code.co_flags & inspect.CO_VARARGS)
+        owner._vba_members[name.lower()] = MemberSpec(
+            name, kind, getter, parameters=parameters, varargs=varargs
+        )
 
     return add
 
@@ -48,9 +54,7 @@ def CalculateFull(application):
 
 @adds(model.Application, "method")
 def GetOpenFilename(application, FileFilter, FilterIndex, Title):
-    interpreter = application.interpreter
-    interpreter.dialogs.append(("GetOpenFilename", Title, "", 0))
-    return interpreter.answers.pop(0) if interpreter.answers else False
+    return application.user.input_box(Title, "", "") or False
 
 
 @adds(model.Application, "method")
@@ -90,6 +94,26 @@ def ChartObjects(sheet):
 @adds(model.Worksheet)
 def PageSetup(sheet):
     return _recorder(sheet, "PageSetup")
+
+
+@adds(model.Workbook)
+def FullName(book):
+    return (
+        f"{book.path}{'/' if '://' in book.path else os.sep}{book.name}" if book.path else book.name
+    )
+
+
+@adds(model.Workbooks, "method")
+def Open(books, *given, load=model.Workbooks.Open):
+    return load(books, given[0])
+
+
+def _resize(table, cells, resize=ListObject._vba_members["resize"].getter):
+    totals, table.table.totals = table.table.totals, False
+    try:
+        return resize(table, cells)
+    finally:
+        table.table.totals = totals
 
 
 def _recorder(sheet, kind, *arguments):
@@ -147,5 +171,6 @@ def _run(application, Macro, *arguments):
     return application.interpreter.run(Macro.removeprefix("creditcell.xlam!"), list(arguments))
 
 
+ListObject._vba_members["resize"].getter = _resize
 evaluator.Context._call = _call
 model.Application._vba_members["run"].getter = _run

@@ -7,8 +7,10 @@ from typing import Any
 
 import pandas as pd
 
+from creditcell.companies.api import assess_company, company_ratios
 from creditcell.describe import facts
 from creditcell.model import Model
+from creditcell_addin.companies.fill_in import statements_page
 from creditcell_addin.demo.borrowers import past_loans
 from creditcell_addin.demo.lender import cells_of, look_of
 from creditcell_addin.lending import workbook_model
@@ -21,6 +23,8 @@ SHEET, _DATA = "Self-test", "Data"
 _NOT_RUN = "not run"
 _FIRST_CHECK = 6
 _BORROWERS = 5
+_STATEMENTS_TOP, _STATEMENT_YEARS = 3, 4
+_RATIO, _AS_OF = "Current ratio", "2026-09-30"
 
 
 @dataclass(frozen=True)
@@ -34,10 +38,14 @@ def self_test(model: Model, model_file: str) -> list[Edit]:
     """The model is the demo's, with its policy. `model_file` is its path from the workbook."""
     data = Page(_DATA)
     data.put_title("Test data", "Synthetic. The checks expect these values: change none.")
-    checks = [*_borrower_checks(data, model), *_figure_checks(data)]
+    statements = statements_page("Statements", example=True)
+    statements.put_title("Test statements", "Synthetic. The checks expect these: change none.")
+    statements.buttons.clear()
+    checks = [*_borrower_checks(data, model), *_company_checks(statements), *_figure_checks(data)]
     return [
         PutPage(_checks_page(checks), activate=True),
         PutPage(data),
+        PutPage(statements),
         *workbook_model.model_page("Credit model", model_file),
     ]
 
@@ -51,7 +59,8 @@ def _put_borrowers(data: Page, loans: pd.DataFrame) -> Area:
     rows = [cells_of(row) for row in loans.to_numpy()]
     number = next(place for place, name in enumerate(loans) if loans[name].dtype.kind == "f")
     rows.append([*rows[0][:number], "unknown", *rows[0][number + 1 :]])
-    return data.put_table(3, 0, list(loans), rows, list(map(look_of, loans)))
+    names = list(loans.columns)
+    return data.put_table(3, 0, names, rows, list(map(look_of, names)))
 
 
 def _borrower_checks(data: Page, model: Model) -> Iterator[_Check]:
@@ -92,6 +101,17 @@ def _borrower_checks(data: Page, model: Model) -> Iterator[_Check]:
     yield _Check("CREDIT_RATING", f"CREDIT_RATING(CREDIT_PD({one}))", first["Rating"])
     yield _Check("CREDIT_INPUTS", "INDEX(CREDIT_INPUTS(),2,1)", model.input_names[1])
     yield _Check("CREDIT_MODEL", "INDEX(CREDIT_MODEL(),1,2)", facts(model)[0][1])
+
+
+def _company_checks(page: Page) -> Iterator[_Check]:
+    area = page.area._replace(top=_STATEMENTS_TOP, right=_STATEMENT_YEARS)
+    rows = [[page.cells.get((r, c), [None])[0] for c in area.columns] for r in area.rows]
+    cells = f"{page.name}!{area.a1}"
+    yield _Check("CREDIT_NOWC", "CREDIT_NOWC(100,400,300,250,50)", 100 + 400 + 300 - 250 - 50)
+    ratio = f'VLOOKUP("{_RATIO}",CREDIT_RATIOS({cells}),2,FALSE)'
+    yield _Check("CREDIT_RATIOS", ratio, company_ratios(rows, as_of=_AS_OF)[_RATIO].iloc[0])
+    company = f'VLOOKUP("PD",CREDIT_COMPANY({cells},"{_AS_OF}"),2,FALSE)'
+    yield _Check("CREDIT_COMPANY", company, assess_company(rows, as_of=_AS_OF).pd)
 
 
 def _figure_checks(data: Page) -> Iterator[_Check]:

@@ -13,39 +13,44 @@ LONGEST_TEXT = 255
 """Longer text in an array can turn the whole result into #VALUE!."""
 
 
-def answer_of(result: Any) -> list[list[object]]:
+class Answer(list[list[object]]):
     """Rows of floats, text and booleans, with each error as the int that CVErr takes.
 
     They are lists because COM would take a tuple for a result followed by output arguments.
+    """
 
+
+def answer_of(result: Any) -> Answer:
+    """
     >>> answer_of([("Rows", 3), ("AUC", math.nan), ("Note",)])
     [['Rows', 3.0], ['AUC', 2042], ['Note', '']]
     """
+    if isinstance(result, Answer):
+        return result
     if isinstance(result, np.ndarray):
         result = result.tolist()
     if not isinstance(result, list | tuple):
-        return [[result if isinstance(result, str) else _sendable(result)]]
-    rows = [
-        [
-            cell
-            if (type(cell) is str and len(cell) <= LONGEST_TEXT)
-            or (type(cell) is float and cell - cell == 0)
-            else _sendable(cell)
-            for cell in row
-        ]
-        for row in result
-    ]
-    widths = set(map(len, rows))
-    if len(widths) > 1:
-        rows = [row + [""] * (max(widths) - len(row)) for row in rows]
-    return rows if any(widths) else [[""]]
+        return Answer([[result if isinstance(result, str) else _sendable(result)]])
+    width = max(map(len, result), default=0)
+    rows = [[*map(_sendable, row), *[""] * (width - len(row))] for row in result]
+    return Answer(rows if width else [[""]])
+
+
+def shortened(texts: list[str]) -> list[str]:
+    if max(map(len, set(texts)), default=0) <= LONGEST_TEXT:
+        return texts
+    return list(map(_short, texts))
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
 
 
 def _sendable(cell: Any) -> object:
+    if isinstance(cell, str):
+        return _short(str(cell))
     if cell is None:
         return ""
-    if isinstance(cell, str):
-        return str(cell) if len(cell) <= LONGEST_TEXT else cell[: LONGEST_TEXT - 1] + "…"
     if isinstance(cell, CellError):
         return NUMBERS[cell.value]
     if isinstance(cell, bool | np.bool_):

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
+from creditcell.arrays import Objects
 from creditcell.errors import CreditcellError
+from creditcell.values.cells import as_array
 from creditcell_addin.excel.error_values import with_errors
 from creditcell_addin.sheets.addresses import address
 
@@ -39,6 +42,13 @@ class Argument:
         if self.shape[0] > self.shape[1]:
             return list(map(with_errors, zip(*self.sent)))
         return list(zip(*self.rows))
+
+    @property
+    def arrays(self) -> list[Objects]:
+        """The columns as arrays, of floats where they hold nothing but numbers and blanks."""
+        cells, width = list(chain.from_iterable(self.sent)), self.shape[1]
+        arrays = (as_array(cells[place::width]) for place in range(width))
+        return [as_array(with_errors(one)) if one.dtype == object else one for one in arrays]
 
     @property
     def value(self) -> Any:

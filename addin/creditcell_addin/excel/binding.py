@@ -1,5 +1,6 @@
 """The Python that an add-in is bound to, and the commands that start it."""
 
+import re
 import shlex
 import sys
 from importlib.metadata import files, version
@@ -35,6 +36,8 @@ class Binding(msgspec.Struct, frozen=True):
         python = shlex.quote(self.python)
         command = f"test -x {python} || exit 1; {python} {shlex.join(LAUNCH)} press "
         quoted = command.replace("\\", "\\\\").replace('"', '\\"')
+        # The script is ASCII, so that it reads the same in any encoding.
+        quoted = re.sub("[^ -~]", lambda sign: f'" & (character id {ord(sign[0])}) & "', quoted)
         background = f">/dev/null 2>>${{TMPDIR:-/tmp}}/{LOG_NAME} &"
         return (
             "on press(request)\n"

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from itertools import chain
@@ -112,12 +113,23 @@ def _mac_cell(value: Any, exact: Any, shown: Any) -> Any:
     return CellError(shown) if isinstance(shown, str) and shown.startswith("#") else None
 
 
+def write(sheet: Any, area: Area, rows: Sequence[Sequence[Any]]) -> None:
+    """Write cells that `as_typed` has made ready. xlwings' converters would visit each again."""
+    step = max(_CELLS_AT_ONCE // len(area.columns), 1)
+    for start in range(0, len(rows), step):
+        part = rows[start : start + step]
+        top = area.top + start
+        cells_of(sheet, area._replace(top=top, bottom=top + len(part) - 1)).raw_value = part
+
+
 def as_typed(value: Any) -> Any:
     """What must be written for a cell to hold a value: Excel parses text as if it were typed.
 
     >>> [as_typed(value) for value in ("00123", "=1+1", CellError("#N/A"), math.nan, 2)]
     ["'00123", "'=1+1", '#N/A', '', 2.0]
     """
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else ""
     if isinstance(value, str):
         return value and "'" + value
     if value is None or isinstance(value, CellError):
@@ -125,5 +137,7 @@ def as_typed(value: Any) -> Any:
     if isinstance(value, bool | np.bool_):
         return bool(value)
     if isinstance(value, dt.date):
-        return value
-    return float(value) if math.isfinite(value) else ""
+        time = value.time() if isinstance(value, dt.datetime) else dt.time()
+        # COM would move a time that is not marked as UTC, and Apple events take no mark.
+        return dt.datetime.combine(value, time, None if sys.platform == "darwin" else dt.UTC)
+    return as_typed(float(value))

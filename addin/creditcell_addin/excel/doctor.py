@@ -6,6 +6,7 @@ import tempfile
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -148,9 +149,7 @@ def fits_code_page(text: str) -> bool:
 
 def registry(hive: str, path: str) -> dict[str, Any]:
     """A key's values by name; none if there is no such key."""
-    assert sys.platform == "win32"
-    import winreg
-
+    winreg = import_module("winreg")
     try:
         with winreg.OpenKey(getattr(winreg, hive), path) as key:
             values = (winreg.EnumValue(key, n) for n in range(winreg.QueryInfoKey(key)[1]))

@@ -1,6 +1,5 @@
 """Excel's error values, as VBA and COM number them."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from creditcell.values.cells import CellError
@@ -19,7 +18,7 @@ _COM_BASE = 0x800A0000 - 2**32
 _BY_COM_CODE = {_COM_BASE + number: CellError(name) for name, number in NUMBERS.items()}
 
 
-def with_errors(cells: Sequence[Any]) -> Sequence[Any]:
+def with_errors(cells: Any) -> Any:
     """COM gives each number as a float, and an error as an int, even one newer than our list.
 
     >>> with_errors([1.0, -2146826281, -2146826200])

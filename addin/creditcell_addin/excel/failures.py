@@ -20,4 +20,9 @@ def plain_message(error: Exception) -> str:
     log = Path(tempfile.gettempdir(), LOG_NAME)
     details = "".join(traceback.format_exception(error))
     log.write_text(f"{dt.datetime.now():%Y-%m-%d %H:%M:%S}\n{details}", encoding="utf-8")
-    return f"creditcell failed unexpectedly ({type(error).__name__}). The details are in {log}."
+    from_excel = getattr(error, "excepinfo", None)
+    cause = from_excel and from_excel[2] and f"Excel says: {from_excel[2].strip(' .')}"
+    return (
+        f"creditcell failed unexpectedly ({cause or type(error).__name__}). "
+        f"The details are in {log}."
+    )

@@ -3,33 +3,36 @@
 import atexit
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 _ENGINES = {"win32": "xlwings._xlwindows", "darwin": "xlwings._xlmac"}
 _NEVER_USED = ("pandas", "polars", "matplotlib", "plotly", "PIL")
 
 
-def import_xlwings() -> Any:
-    """xlwings loads these libraries for converters that we never use: half a second or more."""
+@contextmanager
+def without_converters() -> Iterator[None]:
+    """xlwings imports these for converters that we never use, which doubles the first call."""
     hidden = [name for name in _NEVER_USED if name not in sys.modules]
     sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
     try:
-        import xlwings
+        yield
     finally:
         for name in hidden:
             del sys.modules[name]
-    if hasattr(xlwings, "_xlwindows"):
-        # On exit it would kill every Excel that shows no window, whoever started it.
-        atexit.unregister(xlwings._xlwindows.cleanup)
-    return xlwings
 
 
 def main(mode: str, detail: str = "") -> None:
     # Excel's working folder may be a workbook's, which Windows would then refuse to rename.
     os.chdir(Path.home())
-    xlwings = import_xlwings()
+    with without_converters():
+        import xlwings
+    # On exit xlwings would kill every Excel that shows no window, whoever started it, or on macOS
+    # run any workbook's macro that is named CleanUp.
+    for engine in filter(None, map(sys.modules.get, _ENGINES.values())):
+        atexit.unregister(engine.cleanup)
     if mode == "serve":
         xlwings.serve(detail)
     elif mode == "check":

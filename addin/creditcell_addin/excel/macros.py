@@ -6,9 +6,9 @@ from pathlib import Path
 
 from creditcell_addin.excel.binding import Binding
 from creditcell_addin.excel.buttons import MACRO_PREFIX, buttons
-from creditcell_addin.excel.call import MODEL_NAME, POLICY_NAME
 from creditcell_addin.excel.functions import CellFunction, cell_functions
 from creditcell_addin.excel.places import MAC_SCRIPT
+from creditcell_addin.lending import policy, workbook_model
 
 _RESERVED = {"scale"}
 
@@ -44,19 +44,13 @@ def _settings(binding: Binding) -> str:
 Option Explicit
 Option Private Module
 
-Public Const MODEL_NAME As String = "{MODEL_NAME}"
-Public Const POLICY_NAME As String = "{POLICY_NAME}"
+Public Const MODEL_NAME As String = "{workbook_model.NAME}"
+Public Const POLICY_NAME As String = "{policy.NAME}"
 Public Const MACRO_PREFIX As String = "{MACRO_PREFIX}"
 Public Const MAC_SCRIPT As String = "{MAC_SCRIPT}"
 
-Public Function ServerCommand() As String
-    ServerCommand = {literal(binding.server_command)}
-End Function
-
-Public Function LibraryFolder() As String
-    LibraryFolder = {literal(binding.library_folder)}
-End Function
-
+{_text_function("ServerCommand", binding.server_command)}
+{_text_function("LibraryFolder", binding.library_folder)}
 Public Sub RegisterHelp()
 #If Mac Then
 #Else
@@ -65,10 +59,17 @@ End Sub
 """
 
 
+def _text_function(name: str, text: str) -> str:
+    """In parts, since a line of VBA ends at 1,023 characters and a letter can take 14."""
+    parts = (text[start : start + 60] for start in range(0, len(text), 60))
+    lines = "".join(f"    {name} = {name} & {literal(part)}\n" for part in parts)
+    return f"Public Function {name}() As String\n{lines}End Function\n"
+
+
 def _registration(function: CellFunction) -> str:
     helps = ", _\n            ".join(literal(each.help) for each in function.parameters)
     return f"""\
-    Application.MacroOptions Macro:="'" & ThisWorkbook.Name & "'!{function.name}", _
+    Application.MacroOptions Macro:=InAddin("{function.name}"), _
         Description:={literal(function.help)}, _
         Category:="creditcell", ArgumentDescriptions:=Array( _
             {helps})

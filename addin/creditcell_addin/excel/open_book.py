@@ -33,11 +33,15 @@ class OpenBook:
 
     @cached_property
     def hidden_sheets(self) -> frozenset[str]:
-        return frozenset(one.name for one in self._workbook.sheets if one.visible not in _VISIBLE)
+        return hidden_sheets(self._workbook)
 
     @cached_property
     def taken_sheet_names(self) -> Sequence[str]:
         return self._listed("SheetNames")
+
+    @cached_property
+    def sheets_are_locked(self) -> bool:
+        return bool(self._macro("IsLocked", self._name))
 
     @cached_property
     def names(self) -> Mapping[str, str]:
@@ -91,6 +95,10 @@ class OpenBook:
         filtered = self._macro("FilterRange", self._name, sheet)
         protected = bool(self._macro("IsProtected", self._name, sheet))
         return Layout(tables, Area.parse(filtered) if filtered else None, protected)
+
+
+def hidden_sheets(workbook: Any) -> frozenset[str]:
+    return frozenset(one.name for one in workbook.sheets if one.visible not in _VISIBLE)
 
 
 def _unquoted(name: str) -> str:

@@ -6,10 +6,10 @@ from itertools import cycle
 from typing import Any
 
 from xlwings.constants import AxisGroup, AxisType, ChartType
-from xlwings.utils import hex_to_rgb, rgb_to_int
 
 from creditcell.wording import quoted
-from creditcell_addin.excel.blocks import as_typed, cells_of
+from creditcell_addin.excel.blocks import as_typed, cells_of, write
+from creditcell_addin.excel.looks import colour_number, style_arguments
 from creditcell_addin.sheets import styles
 from creditcell_addin.sheets.addresses import Area
 from creditcell_addin.sheets.charts import Axis, Chart
@@ -17,11 +17,6 @@ from creditcell_addin.sheets.page import DEFAULT_WIDTH, Formula, Page
 from creditcell_addin.sheets.styles import Style
 
 _FILE_PREFIX = re.compile(r'("[^"]*")|_xl(?:fn|ws|pm)\.')
-_RULES = {
-    "under": ["edge_bottom"],
-    "over": ["edge_top"],
-    "around": ["edge_top", "edge_bottom", "edge_left", "edge_right"],
-}
 _CHART_TYPES = {
     "columns": (ChartType.xlColumnClustered, ChartType.xlColumnClustered),
     "line": (ChartType.xlLine, ChartType.xlXYScatterLinesNoMarkers),
@@ -33,7 +28,7 @@ _CHART_TYPES = {
 
 
 def write_page(sheet: Any, page: Page, macro: Callable[..., Any]) -> list[str]:
-    """The sheet must be the active one. Returns a remark on anything that Excel would not take."""
+    """The sheet must be the one shown. Returns a remark on anything that Excel would not take."""
     _write_cells(sheet, page)
     _write_styles(sheet, page, macro)
     for area in page.merged:
@@ -42,17 +37,14 @@ def write_page(sheet: Any, page: Page, macro: Callable[..., Any]) -> list[str]:
         sheet.tables.add(cells_of(sheet, area), name=name)
     for choices in page.choices:
         macro("AddChoices", choices.area.fixed, _source(choices.options))
-    remarks = _write_highlights(sheet, page)
+    remarks = _write_highlights(page, macro)
     for chart in page.charts:
         _draw(chart, page.name, macro)
     for button in page.buttons:
         macro("AddButton", button.area.fixed, button.label, button.macro)
     if page.filter:
-        macro("SetFilter", sheet.book.name, page.name, page.filter.fixed)
-    cells_of(sheet, Area.at(0, 0)).select()
-    macro("SetView", *page.frozen)
-    macro("FitPage", page.landscape, page.one_page)
-    sheet.visible = not page.hidden
+        macro("SetFilter", page.filter.fixed)
+    macro("SetView", *page.frozen, page.landscape, page.one_page)
     return remarks
 
 
@@ -67,7 +59,7 @@ def _write_cells(sheet: Any, page: Page) -> None:
             spills[Area(row, column, row + value.spill[0] - 1, column + value.spill[1] - 1)] = value
         else:
             rows[row][column] = _as_shown(value.text)
-    cells_of(sheet, area).value = rows
+    write(sheet, area, rows)
     for spill, formula in spills.items():
         cells_of(sheet, spill).clear_contents()
         cells_of(sheet, Area.at(spill.top, spill.left)).formula2 = _as_shown(formula.text)
@@ -82,14 +74,9 @@ def _as_shown(stored: str) -> str:
 
 
 def _write_styles(sheet: Any, page: Page, macro: Callable[..., Any]) -> None:
-    whole = cells_of(sheet, page.area)
-    whole.font.set(size=styles.PLAIN.size, color=styles.PLAIN.colour)
-    whole.vertical_alignment = "center"
-    whole.column_width = DEFAULT_WIDTH
-    for area, style in _blocks_of_one_style(page):
-        _apply(cells_of(sheet, area), area, style)
-        if style.indent:
-            macro("Indent", area.fixed, style.indent)
+    for area, style in [(page.area, styles.PLAIN), *_blocks_of_one_style(page)]:
+        macro("Style", area.fixed, *style_arguments(style, area))
+    cells_of(sheet, page.area).column_width = DEFAULT_WIDTH
     for column, width in page.widths.items():
         cells_of(sheet, Area.at(0, column)).column_width = width
     for row, height in page.row_heights().items():
@@ -114,60 +101,39 @@ def _blocks_of_one_style(page: Page) -> Iterator[tuple[Area, Style]]:
         yield area, style
 
 
-def _apply(cells: Any, area: Area, style: Style) -> None:
-    plain = styles.PLAIN
-    font = {"size": "size", "bold": "bold", "italic": "italic", "colour": "color"}
-    for ours, theirs in font.items():
-        if getattr(style, ours) != getattr(plain, ours):
-            setattr(cells.font, theirs, getattr(style, ours))
-    settings = {
-        "number_format": style.number_format != plain.number_format and style.number_format,
-        "color": style.fill,
-        "horizontal_alignment": style.align,
-        "vertical_alignment": style.valign == "top" and "top",
-        "wrap_text": style.wrap,
-    }
-    for name, value in settings.items():
-        if value:
-            setattr(cells, name, value)
-    if style.rule:
-        sides = _RULES[style.rule] + ["inside_horizontal"] * (len(area.rows) > 1)
-        sides += ["inside_vertical"] * (style.rule == "around" and len(area.columns) > 1)
-        cells.borders.set(sides, line_style="continuous", color=styles.RULE)
-
-
 def _source(options: tuple[str, ...] | str) -> str:
     return "=" + options.removeprefix("=") if isinstance(options, str) else ",".join(options)
 
 
-def _write_highlights(sheet: Any, page: Page) -> list[str]:
-    for highlight in page.highlights:
-        # Excel reads the formula as if it stood in the selected cell.
-        cells_of(sheet, Area.at(*highlight.area[:2])).select()
-        try:
-            cells_of(sheet, highlight.area).conditional_formats.add_custom(
-                _as_shown(highlight.formula),
-                fill_color=highlight.style.fill,
-                font_color=highlight.style.colour,
-            )
-        except Exception:  # It also reads it in the user's language, where a name may differ.
-            return [f"Excel did not take the colour rules of sheet {quoted(page.name)}."]
-    return []
+def _write_highlights(page: Page, macro: Callable[..., Any]) -> list[str]:
+    taken = [
+        macro(
+            "Highlight",
+            rule.area.fixed,
+            _as_shown(rule.formula),
+            colour_number(rule.style.colour),
+            colour_number(rule.style.fill),
+        )
+        for rule in page.highlights
+    ]
+    return [] if all(taken) else [f"Excel did not take the colour rules of {quoted(page.name)}."]
 
 
 def _draw(chart: Chart, sheet: str, macro: Callable[..., Any]) -> None:
-    macro("AddChart", chart.area.fixed, chart.title, len(chart.series) > 1)
+    macro("AddChart", chart.area.fixed)
     for series, colour in zip(chart.series, cycle((styles.BLUE, styles.ORANGE, styles.GREY))):
         macro(
             "AddSeries",
             series.name,
-            series.x.on(series.sheet or sheet),
-            series.y.on(series.sheet or sheet),
+            series.sheet or sheet,
+            series.x.fixed,
+            series.y.fixed,
             _CHART_TYPES[series.look][chart.scatter],
             AxisGroup.xlSecondary if series.second_axis else AxisGroup.xlPrimary,
-            rgb_to_int(hex_to_rgb(series.colour or colour)),
+            colour_number(series.colour or colour),
             series.look == "dashed",
         )
+    macro("LabelChart", chart.title, len(chart.series) > 1)
     macro("SetAxis", AxisType.xlCategory, AxisGroup.xlPrimary, *_settings(chart.x))
     macro("SetAxis", AxisType.xlValue, AxisGroup.xlPrimary, *_settings(chart.y))
     if chart.second_y:

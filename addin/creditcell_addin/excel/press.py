@@ -1,7 +1,7 @@
 """One press of a button: what it can see, ask and change."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -24,13 +24,19 @@ class Press(Dialogs):
         self.workbook = workbook
         """The xlwings Book."""
         self.sheet: str = workbook.sheets.active.name
-        self.cell: tuple[int, int] = Area.parse(self.macro("SelectedCell") or "A1")[:2]
+        self._selected: str = self.macro("SelectedCell")
+
+    @property
+    def cell(self) -> tuple[int, int]:
         """The row and column of the selected cell."""
+        if not self._selected:
+            raise CreditcellError("Select a cell in the table first.")
+        return Area.parse(self._selected)[:2]
 
     @cached_property
     def book(self) -> OpenBook:
         """The workbook as it stands, with its formulas calculated even if calculation is manual."""
-        self.app.calculate()
+        self.macro("Calculate")
         return OpenBook(self.workbook, self.macro)
 
     @property
@@ -38,8 +44,11 @@ class Press(Dialogs):
         """The selected cell, as `find_table` takes it."""
         return Area.at(*self.cell).on(self.sheet)
 
-    def apply(self, change: Change) -> str:
-        """Make a feature's edits, and return what to tell the user."""
+    def apply(self, change: Change, first_step: Callable[[], object] = lambda: None) -> str:
+        """Make a feature's edits, and return what to tell the user.
+
+        `first_step` is taken once nothing is left to refuse.
+        """
         # On macOS the user can go on working, and even sort the rows, while Python does.
         if sys.platform == "darwin" and (changed := self.book.changed_sheets()):
             raise CreditcellError(
@@ -48,6 +57,8 @@ class Press(Dialogs):
             )
         self.progress("writing")
         writer = Writer(self.workbook, self.macro)
+        writer.check(change.edits)
+        first_step()
         writer.apply(change.edits)
         vars(self).pop("book", None)
         return "\n".join([*change.lines, *writer.remarks])

@@ -5,7 +5,8 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from creditcell_addin.excel.buttons import buttons
 
-_NAMESPACE = "http://schemas.microsoft.com/office/2006/01/customui"
+# The one that goes with the relationship by which xlwings' template reaches its ribbon.
+_NAMESPACE = "http://schemas.microsoft.com/office/2009/07/customui"
 
 
 def ribbon_xml() -> bytes:

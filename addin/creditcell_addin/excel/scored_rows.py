@@ -1,5 +1,6 @@
 """The borrowers in a formula's range, scored, with results that line up beside them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -15,11 +16,13 @@ from creditcell.results import Results
 from creditcell.table import Table
 from creditcell.values.categories import read_category
 from creditcell.values.cells import as_array
+from creditcell_addin.excel.answers import Answer, shortened
 from creditcell_addin.excel.arguments import Argument
-from creditcell_addin.excel.error_values import NOT_AVAILABLE
+from creditcell_addin.excel.error_values import NOT_AVAILABLE, NUMBERS, with_errors
 from creditcell_addin.sheets.borrower_rows import borrower_rows
 
 _ERROR_WITHOUT_PD = {"PD", "Score", "Rating", "Decision", "Probability", "Predicted"}
+_MAY_BE_TOTAL = re.compile(r"tota|\bsum|gesamt", re.IGNORECASE)
 _NEAR_THE_TOP = 60
 
 
@@ -37,19 +40,23 @@ class ScoredRows:
         labels: Sequence[Any]
         if headers is None:
             downwards, header = _find_header(rows, model)
-            lines = rows.rows if downwards else rows.columns
-            labels, first = [line[header] for line in lines], header + 1
+            labels, first = rows.columns[0] if downwards else rows.sent[header], header + 1
             self.header = None if downwards else header
         else:
             downwards, labels = _is_form(rows, headers), headers.line
-            lines = rows.rows if downwards else rows.columns
-        headings = _headings(*labels)
-        columns: Sequence[Any] = [line[first:] for line in lines] if first else lines
-        if len(columns[0]) > 1:
+        headings = _headings(*with_errors(labels))
+        count = rows.shape[downwards] - first
+        columns: Sequence[Any]
+        if downwards or count < 2:
+            columns = [line[first:] for line in (rows.rows if downwards else rows.columns)]
+        else:
+            columns = Argument(rows.name, rows.sent[first:]).arrays
+        places = np.arange(count)
+        if count and not _is_one_plain_borrower(columns):
             columns = list(map(as_array, columns))
-        places = np.flatnonzero(borrower_rows(headings, columns) if len(columns[0]) else [])
-        if len(places) < len(columns[0]):
-            columns = [as_array(cells)[places] for cells in columns]
+            places = places[borrower_rows(headings, columns)]
+            if len(places) < count:
+                columns = [cells[places] for cells in columns]
 
         def address(row: int, column: int) -> str:
             line = int(places[row]) + first
@@ -58,22 +65,34 @@ class ScoredRows:
         # A form's labels are beside its values, so they take up no row of the results.
         offset = 0 if downwards else first
         self.places = places + offset
-        self.height = len(lines[0]) - first + offset
+        self.height = count + offset
         table = Table(headings, columns, address, assumed=model.conventions, whole=False)
         self.results = Results(model, table, scale)
 
-    def spill(self, columns: Mapping[str, Objects]) -> Objects:
+    def spill(self, columns: Mapping[str, Objects]) -> Answer:
         """A row for each row of the range. One that is no borrower's is empty."""
         block = np.full((self.height, len(columns)), "", dtype=object)
         unscored = self.places[self.results.unscored]
         for place, (heading, values) in enumerate(columns.items()):
-            given = values == values
-            block[self.places[given], place] = values[given]
-            if heading in _ERROR_WITHOUT_PD:
-                block[unscored, place] = NOT_AVAILABLE
+            if values.dtype == object:
+                block[self.places, place] = shortened(values.tolist())
+            else:
+                given = np.isfinite(values)
+                block[self.places[given], place] = values[given]
+            if len(unscored) and heading in _ERROR_WITHOUT_PD:
+                block[unscored, place] = NUMBERS[NOT_AVAILABLE.value]
         if self.header is not None:
             block[self.header] = list(columns)
-        return block
+        return Answer(block.tolist() or [[""]])
+
+
+def _is_one_plain_borrower(columns: Sequence[Any]) -> bool:
+    """A quick look that spares most one-row calls the full test, which would double their time."""
+    if len(columns[0]) > 1:
+        return False
+    cells = [cells[0] for cells in columns]
+    words = " ".join([cell for cell in cells if type(cell) is str])
+    return float in map(type, cells) and not _MAY_BE_TOTAL.search(words)
 
 
 @lru_cache(maxsize=64, typed=True)

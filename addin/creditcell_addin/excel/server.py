@@ -30,7 +30,7 @@ def _exposed(respond: Callable[..., object]) -> object:
     @xlwings.arg("*sent", "raw")
     @xlwings.ret("raw")
     def exposed(*sent):  # type: ignore[no-untyped-def]  # xlwings takes a hint for a converter.
-        return answer_of(respond(*sent))
+        return list(answer_of(respond(*sent)))
 
     return exposed
 

@@ -4,6 +4,9 @@ Option Private Module
 ' A cell function's way to Python and back. Ranges are read here, in Excel's own process, so that
 ' a call crosses to Python once.
 
+' Why the latest call that never reached Python, or never came back, failed.
+Public lastFault As String
+
 #If Mac Then
 #Else
 Public Function CellAnswer(ByVal functionName As String, ByVal given As Variant) As Variant
@@ -28,12 +31,14 @@ Public Function CellAnswer(ByVal functionName As String, ByVal given As Variant)
     End If
     sent(UBound(sent)) = Array(book.FullName, Named(book, MODEL_NAME), Named(book, POLICY_NAME), places)
     CellAnswer = WithErrors(CallPython(functionName, sent))
+    Exit Function
 failed:
+    lastFault = Err.Description
 End Function
 
 Private Function ValuesOf(ByVal source As Object) As Variant
     Dim values As Variant, exact As Variant, used As Object, r As Long, c As Long
-    If source.Areas.Count > 1 Then Err.Raise 1001, , "Give one block of cells."
+    If source.Areas.Count > 1 Then Err.Raise 1001, , "Give one block of cells, not several."
     If source.Rows.Count = source.Worksheet.Rows.Count Then
         Set used = source.Worksheet.UsedRange
         Set source = source.Resize(used.Row + used.Rows.Count - 1)
@@ -57,15 +62,19 @@ Private Function PlaceOf(ByVal source As Object) As Variant
     PlaceOf = Array(source.Worksheet.Name, source.Row, source.Column)
 End Function
 
-' Empty if the workbook lacks the name, and #REF! if its cells were deleted.
+' A name's cells or its text: Empty if the workbook lacks the name, and #REF! if its cells were deleted.
 Private Function Named(ByVal book As Object, ByVal label As String) As Variant
-    Dim target As Object
-    If Not HasName(book, label) Then Exit Function
-    Set target = NamedCells(book, label)
-    If target Is Nothing Then
-        Named = CVErr(xlErrRef)
-    Else
+    Dim defined As Object, target As Object, formula As String
+    Set defined = WorkbookName(book, label)
+    If defined Is Nothing Then Exit Function
+    Set target = CellsOf(defined)
+    formula = defined.RefersTo
+    If Not target Is Nothing Then
         Named = Array(ValuesOf(target), PlaceOf(target))
+    ElseIf formula Like "=""*""" Then
+        Named = Array(Mid$(formula, 3, Len(formula) - 3))
+    Else
+        Named = CVErr(xlErrRef)
     End If
 End Function
 
@@ -95,12 +104,23 @@ Private Function IsOneRow(ByRef reply As Variant) As Boolean
 End Function
 #End If
 
-Public Function HasName(ByVal book As Object, ByVal label As String) As Boolean
-    On Error Resume Next
-    HasName = Len(book.Names(label).Name) > 0
+' Asked for a name, Excel prefers the active sheet's own, such as a copied sheet brings with it.
+Public Function WorkbookName(ByVal book As Object, ByVal label As String) As Object
+    Dim defined As Object
+    On Error GoTo absent
+    Set defined = book.Names(label)
+    If InStr(defined.Name, "!") = 0 Then
+        Set WorkbookName = defined
+        Exit Function
+    End If
+    For Each defined In book.Names
+        If LCase$(defined.Name) = LCase$(label) Then Set WorkbookName = defined
+    Next
+absent:
 End Function
 
-Public Function NamedCells(ByVal book As Object, ByVal label As String) As Object
+Public Function CellsOf(ByVal defined As Object) As Object
+    If defined Is Nothing Then Exit Function
     On Error Resume Next
-    Set NamedCells = book.Names(label).RefersToRange
+    Set CellsOf = defined.RefersToRange
 End Function

@@ -6,15 +6,18 @@ Option Private Module
 
 Private held As Collection
 
-Public Sub CreditcellLiftFilters(ByVal book As String, ByVal sheet As String)
+Public Sub CreditcellLiftFilters()
     Dim table As Object
     Set held = New Collection
-    With Workbooks(book).Worksheets(sheet)
+    With targetSheet
         For Each table In .ListObjects
             Lift table.AutoFilter
         Next
         Lift .AutoFilter
-        If .FilterMode Then .ShowAllData
+        If .FilterMode Then
+            .ShowAllData
+            held.Add Array(Nothing, 0, Empty, 0, Empty)
+        End If
     End With
 End Sub
 
@@ -29,14 +32,16 @@ Private Sub Lift(ByVal filters As Object)
 End Sub
 
 Private Sub Hold(ByVal corner As Object, ByVal field As Long, ByVal rule As Object)
-    Dim first As Variant, second As Variant
+    Dim first As Variant, second As Variant, kind As Long
     On Error Resume Next
     first = rule.Criteria1
     second = rule.Criteria2
-    held.Add Array(corner, field, first, rule.Operator, second)
+    kind = rule.Operator
+    held.Add Array(corner, field, first, kind, second)
 End Sub
 
-' Returns how many could not be put back: Excel does not disclose a filter by date or colour.
+' Returns how many could not be put back: Excel does not disclose an advanced filter, or one
+' by date or colour.
 Public Function CreditcellRestoreFilters() As Long
     Dim rule As Variant
     For Each rule In held
@@ -61,8 +66,8 @@ Private Function Restored(ByVal corner As Object, ByVal field As Long, ByVal fir
 failed:
 End Function
 
-Public Sub CreditcellSetFilter(ByVal book As String, ByVal sheet As String, ByVal area As String)
-    With Workbooks(book).Worksheets(sheet)
+Public Sub CreditcellSetFilter(ByVal area As String)
+    With targetSheet
         .AutoFilterMode = False
         .Range(area).AutoFilter
     End With

@@ -1,7 +1,7 @@
 Option Explicit
 Option Private Module
 
-' A button's way to Python, and the steps that Python asks Excel to take for it.
+' A button's way to Python, and the questions that Python asks the user for it.
 
 Private Const TITLE As String = "creditcell"
 
@@ -18,13 +18,17 @@ Public Sub Press(ByVal button As String)
     AppleScriptTask MAC_SCRIPT, "press", button & " " & ActiveWorkbook.Name
     Application.StatusBar = "creditcell is starting..."
 #Else
+    ' Or else Excel interrupts a long training to say that it is waiting for another application.
+    Application.DisplayAlerts = False
     CallPython "press", Array(button, ActiveWorkbook)
+    Application.DisplayAlerts = True
 #End If
     Exit Sub
 failed:
     CreditcellTell "Python did not answer. Run ""creditcell doctor"" in a terminal." & _
         vbLf & vbLf & Err.Description, True
     Application.Calculation = calculation
+    Application.DisplayAlerts = True
     Application.EnableEvents = True
     Application.ScreenUpdating = True
     Application.StatusBar = False
@@ -52,6 +56,10 @@ Public Function CreditcellPickFile(ByVal prompt As String) As String
     If VarType(picked) = vbString Then CreditcellPickFile = picked
 End Function
 
+Public Sub CreditcellCalculate()
+    Application.Calculate
+End Sub
+
 Public Sub CreditcellRecalculate()
     Application.CalculateFull
 End Sub
@@ -60,7 +68,10 @@ Public Sub CreditcellSaveCopy(ByVal book As String, ByVal file As String)
     Workbooks(book).SaveCopyAs file
 End Sub
 
-Public Sub CreditcellCalculateSelected()
+Public Function CreditcellCalculateSelected() As String
+    On Error Resume Next
+    lastFault = ""
     ActiveCell.Dirty
     ActiveCell.Calculate
-End Sub
+    CreditcellCalculateSelected = lastFault
+End Function

@@ -1,5 +1,8 @@
 Option Explicit
 
+' Looking through more would slow the opening of workbooks that have nothing to do with us.
+Private Const MOST_SHAPES As Long = 500
+
 Private WithEvents host As Application
 Private helpRegistered As Boolean
 
@@ -19,18 +22,17 @@ End Sub
 
 ' A button on a sheet names its macro without saying where this user's add-in is.
 Private Sub host_WorkbookOpen(ByVal Wb As Workbook)
-    Dim sheet As Object, drawing As Object, macro As String, wasSaved As Boolean
-    If Not HasName(Wb, MODEL_NAME) Then Exit Sub
-    wasSaved = Wb.Saved
+    Dim sheet As Object, drawing As Object, wasSaved As Boolean
     On Error Resume Next
+    wasSaved = Wb.Saved
     For Each sheet In Wb.Worksheets
-        For Each drawing In sheet.Shapes
-            macro = ""
-            macro = Mid$(drawing.OnAction, InStrRev(drawing.OnAction, "!") + 1)
-            If macro Like MACRO_PREFIX & "*" Then drawing.OnAction = "'" & ThisWorkbook.Name & "'!" & macro
-        Next
+        If sheet.Shapes.Count <= MOST_SHAPES Then
+            For Each drawing In sheet.Shapes
+                If OwnMacro(drawing) <> "" Then drawing.OnAction = InAddin(OwnMacro(drawing))
+            Next
+        End If
     Next
-    Wb.Saved = wasSaved
+    If wasSaved Then Wb.Saved = True
 End Sub
 
 ' Excel cannot know that a formula which leaves out the model or the policy depends on them.
@@ -41,7 +43,7 @@ End Sub
 
 Private Function Touches(ByVal changed As Object, ByVal label As String) As Boolean
     Dim watched As Object
-    Set watched = NamedCells(changed.Worksheet.Parent, label)
+    Set watched = CellsOf(WorkbookName(changed.Worksheet.Parent, label))
     If watched Is Nothing Then Exit Function
     If watched.Worksheet.Name <> changed.Worksheet.Name Then Exit Function
     Touches = Not Application.Intersect(changed, watched) Is Nothing

@@ -1,0 +1,62 @@
+"""What the Refresh ratings button asks."""
+
+import datetime as dt
+
+from creditcell.errors import CreditcellError
+from creditcell_addin.excel.dialogs import Dialogs
+from creditcell_addin.excel.press import Press
+from creditcell_addin.lending import workbook_model
+from creditcell_addin.lending.columns import scored_tables
+from creditcell_addin.review.month_end import last_record
+from creditcell_addin.review.refresh import identifier_choices
+from creditcell_addin.review.settings import identifier_of
+from creditcell_addin.sheets.book import Book, named_value
+from creditcell_addin.sheets.finding import find_header
+
+_NONE = "(none)"
+
+
+def chosen_table(press: Press) -> str | None:
+    """The selected cell, if it is to say which table is the loan book.
+
+    It does so only until the first review, and never adds a table to those already scored.
+    """
+    book = press.book
+    if identifier_of(book) or not named_value(book, workbook_model.NAME):
+        return None
+    names, scored = workbook_model.workbook_model(book).input_names, scored_tables(book)
+    try:
+        header = find_header(book, names, press.where)
+    except CreditcellError:
+        return None
+    is_scored = any((one.sheet, one.row) == (header.sheet, header.row) for one in scored)
+    return press.where if is_scored or not scored else None
+
+
+def ask_identifier(user: Dialogs, book: Book, where: str | None) -> str | None:
+    if not (named_value(book, workbook_model.NAME) and (choices := identifier_choices(book))):
+        return None
+    question = (
+        "Which column identifies each borrower from one month to the next? "
+        f"With {_NONE}, the tables are rescored and no history is kept."
+    )
+    answer = user.choose(question, [*choices, _NONE], choices[0])
+    return None if answer == _NONE else answer
+
+
+def ask_as_of(user: Dialogs, book: Book) -> dt.date:
+    question = "As of which date are these figures?"
+    suggestion = latest_month_end(dt.date.today())
+    if record := last_record(book):
+        last = record.summary.entry.as_of
+        question += f"\n\nThe last review was as of {last}. Give that date to do it again."
+        suggestion = max(suggestion, last)
+    return user.ask_date(question, suggestion)
+
+
+def latest_month_end(today: dt.date) -> dt.date:
+    """
+    >>> [str(latest_month_end(dt.date(2024, *day))) for day in ((2, 28), (2, 29), (3, 1))]
+    ['2024-01-31', '2024-02-29', '2024-02-29']
+    """
+    return (today + dt.timedelta(1)).replace(day=1) - dt.timedelta(1)
