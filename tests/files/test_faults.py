@@ -10,7 +10,7 @@ import pytest
 from msoffcrypto.format.ooxml import OOXMLFile
 
 from creditcell_addin.demo.borrowers import borrowers
-from creditcell_addin.files import opening, saving
+from creditcell_addin.files import fetching, saving
 from spreadsheets import parts, repack, table, workbook
 
 LOANS = borrowers(12, seed=7)
@@ -84,7 +84,7 @@ def test_a_file_that_changes_during_the_run(path, refusal, monkeypatch):
 
 
 def test_a_file_that_unpacks_past_the_limit(path, refusal, monkeypatch):
-    monkeypatch.setattr(opening, "MOST_UNPACKED_BYTES", 1 << 20)
+    monkeypatch.setattr(fetching, "MOST_UNPACKED_BYTES", 1 << 20)
     repack(path, parts(path) | {"xl/media/padding.bin": bytes(1 << 20)})
     assert "unpacks to over" in refusal()
 

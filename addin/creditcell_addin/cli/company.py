@@ -1,8 +1,9 @@
 """Rate a company, or a portfolio of them, from financial statements.
 
 The result is the workbook with a credit memo (or a row for each company), and with sheets for the
-mapping, the facts and the rules. Edit those and run this again. With --target, a model is trained
-on a portfolio's statements instead. --sheet takes the names of sheets, with ; between them.
+mapping, the facts and the rules. Edit those and run this again. A portfolio in CSV or Parquet gives
+CSV, unless the output is named .xlsx. --sheet takes the names of sheets, with ; between them. With
+--target, a model is trained on a portfolio's statements instead.
 """
 
 import datetime as dt
@@ -52,6 +53,7 @@ def _pair(text: str) -> tuple[str, str]:
 
 def run(options: Namespace) -> int:
     from creditcell_addin.companies.rating import rate
+    from creditcell_addin.files.fetching import is_workbook
     from creditcell_addin.files.opening import open_book
     from creditcell_addin.files.saving import save_book, saved_suffix
     from creditcell_addin.sheets.edits import Change
@@ -60,13 +62,18 @@ def run(options: Namespace) -> int:
     given, as_of = _given(options, book), options.as_of or dt.date.today()
     if options.target:
         return _train(options, book, as_of, given)
-    output = shared.destination(options, "rated", saved_suffix(book))
     rated = rate(book, as_of, given)
+    as_rows = rated.assessed.accounts.portfolio and not is_workbook(options.data)
+    output = shared.destination(options, "rated", ".csv" if as_rows else saved_suffix(book))
     if output.suffix.lower() == ".csv":
         from creditcell_addin.companies.ratings_csv import write_csv
 
         write_csv(output, rated.assessed.columns, given.stated.decimal == ",")
-        return shared.finish(Change([], rated.lines, rated.assessed.unrated), output)
+        lines = [
+            *rated.lines,
+            "To see or correct the mapping and the rules, write an .xlsx with -o.",
+        ]
+        return shared.finish(Change([], lines, rated.assessed.unrated), output)
     change = rated.change(output.parent)
     save_book(book, change.edits, output)
     return shared.finish(change, output)

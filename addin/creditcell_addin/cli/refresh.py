@@ -6,9 +6,13 @@ date, follows the Overrides sheet, writes a page for the committee and keeps an 
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from creditcell_addin.cli import options as shared
 from creditcell_addin.progress import progress
+
+if TYPE_CHECKING:
+    from creditcell_addin.files.fetching import Fetched
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,13 +25,19 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    from creditcell_addin.files.fetching import fetch
+
+    return _refresh(fetch(options.data, load_ahead=True), options)
+
+
+def _refresh(source: "Fetched", options: Namespace) -> int:
     from creditcell_addin.files.opening import open_book
     from creditcell_addin.files.saving import save_book, saved_suffix
     from creditcell_addin.review.refresh import refresh
 
     stated = shared.conventions(options)
     with progress("Refreshing", 1) as advance:
-        book = open_book(options.data, stated)
+        book = open_book(source, stated)
         output = shared.destination(options, "refreshed", saved_suffix(book))
         done = refresh(
             book,

@@ -49,7 +49,8 @@ def report_path(options: Namespace, label: str) -> Path:
 def read(options: Namespace, outcomes: bool = False) -> tuple["Model", "Table", "RatingScale"]:
     """With `outcomes`, the table is the one that has the outcome column too."""
     from creditcell import load
-    from creditcell_addin.files.opening import is_workbook, open_book
+    from creditcell_addin.files.fetching import is_workbook
+    from creditcell_addin.files.opening import open_book
     from creditcell_addin.lending.policy import choose_scale
     from creditcell_addin.lending.workbook_model import workbook_model
     from creditcell_addin.reports.reading import with_earlier_results

@@ -13,7 +13,7 @@ from creditcell_addin.cli import options as shared
 from creditcell_addin.progress import Advance, progress
 
 if TYPE_CHECKING:
-    from creditcell import Model, RatingScale
+    from creditcell_addin.files.fetching import Fetched
     from creditcell_addin.sheets.edits import Change
 
 
@@ -28,25 +28,23 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from creditcell import load
-    from creditcell_addin.files.opening import is_workbook
+    from creditcell_addin.files.fetching import fetch, is_workbook
 
-    model = load(options.model) if options.model else None
-    scale = shared.scale(options)
     if options.scheduler and not options.data.is_dir():
         raise CreditcellError("--scheduler is for a folder of Parquet files.")
     with progress("Scoring", 1) as advance:
         if is_workbook(options.data) or (options.output and is_workbook(options.output)):
-            change, output = _score_workbook(options, model, scale, advance)
-        elif model:
-            change, output = _score_in_chunks(options, model, scale, advance)
+            source = fetch(options.data, load_ahead=not options.sheet)
+            change, output = _score_workbook(source, options, advance)
+        elif options.model:
+            change, output = _score_in_chunks(options, advance)
         else:
             raise CreditcellError("Name the model file with --model.")
     return shared.finish(change, output)
 
 
 def _score_workbook(
-    options: Namespace, model: "Model | None", scale: "RatingScale | None", advance: Advance
+    source: "Fetched", options: Namespace, advance: Advance
 ) -> tuple["Change", Path]:
     from creditcell import load
     from creditcell_addin.files.opening import open_book
@@ -56,11 +54,11 @@ def _score_workbook(
     from creditcell_addin.lending.workbook_model import point_at, workbook_model_path
     from creditcell_addin.sheets.finding import find_header
 
-    stated = shared.conventions(options)
-    book = open_book(options.data, stated)
+    stated, scale = shared.conventions(options), shared.scale(options)
+    book = open_book(source, stated)
     output = shared.destination(options, "scored", saved_suffix(book))
     model_file = options.model or workbook_model_path(book)
-    model = model or load(model_file)
+    model = load(model_file)
     header = find_header(book, model.input_names, options.sheet)
     advance(0.5)
     change = score_table(book, header, model, scale, stated, book.implied, not options.in_place)
@@ -70,9 +68,10 @@ def _score_workbook(
     return change, output
 
 
-def _score_in_chunks(
-    options: Namespace, model: "Model", scale: "RatingScale | None", advance: Advance
-) -> tuple["Change", Path]:
+def _score_in_chunks(options: Namespace, advance: Advance) -> tuple["Change", Path]:
+    from creditcell import load
+
+    model, scale = load(options.model), shared.scale(options)
     source, stated = options.data, shared.conventions(options)
     if source.is_dir():
         from creditcell_addin.large.cluster import score_folder

@@ -1,6 +1,5 @@
 """A sheet's values, as python-calamine reads them."""
 
-import io
 from collections.abc import Sequence
 from itertools import chain, islice, repeat
 from typing import Any
@@ -12,20 +11,15 @@ from creditcell.arrays import Objects
 from creditcell.values.cells import CellError, Cells, Headed, as_array
 from creditcell_addin.sheets.grid import Grid
 
+_NONE = np.array(None)
 _HEAD = 200
 _CELLS_AT_A_TIME = 20_000
 
 
-def load_sheet(data: bytes, sheet: str) -> calamine.CalamineSheet:
-    """Other threads run meanwhile."""
-    book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-    return book.get_sheet_by_name(sheet, load_merged_cells=False)
-
-
 def grid_of(
     sheet: calamine.CalamineSheet,
-    true_rows: Sequence[int] = range(1 << 31),
-    true_columns: Sequence[int] = range(1 << 31),
+    true_rows: Sequence[int],
+    true_columns: Sequence[int],
 ) -> Grid:
     if not sheet.start or not sheet.end:
         return Grid(sheet.name, [], [], [])
@@ -42,9 +36,17 @@ def grid_of(
 
 
 def _joined(head: Objects, *rest: Objects) -> Cells:
-    if rest and head.dtype == object and all(block.dtype != object for block in rest):
-        return Headed(head, np.concatenate(rest))
-    return np.concatenate([head, *rest])
+    blocks = [head, *rest]
+    if any(block.dtype == object for block in rest):
+        # One None is far quicker to deal with than many NaNs, which all differ.
+        return np.concatenate(
+            [np.where(one != one, _NONE, one) if one.dtype != object else one for one in blocks]
+        )
+    return (
+        Headed(head, np.concatenate(rest))
+        if rest and head.dtype == object
+        else np.concatenate(blocks)
+    )
 
 
 def _own_errors(cells: Objects) -> Objects:

@@ -11,10 +11,11 @@ from creditcell.model import Model
 from creditcell.ratings import RatingScale
 from creditcell.table import UNSETTLED
 from creditcell.values.conventions import Conventions
-from creditcell_addin.files.opening import TEXT, format_of
+from creditcell_addin.files.fetching import TEXT, format_of
 from creditcell_addin.large.csv_file import CsvFile
 from creditcell_addin.large.job import Counts, Job
 from creditcell_addin.large.parquet_file import Part, settle
+from creditcell_addin.large.writing import writing
 from creditcell_addin.lending.policy import choose_scale
 from creditcell_addin.progress import Advance, unseen
 from creditcell_addin.sheets.edits import Change
@@ -47,9 +48,10 @@ def score_file(
             f"{source} cannot be scored into {output}: name a {suffix_of(source)} or an .xlsx file."
         )
     if is_text:
-        file = CsvFile(source, job)
-        counts = file.score(output, advance)
-        return summary(job, counts, [whence, *passed_over(np.concatenate(file.skipped))])
+        with writing(output, source) as file:
+            text = CsvFile(source, job)
+            counts = text.score(file, advance)
+        return summary(job, counts, [whence, *passed_over(np.concatenate(text.skipped))])
     part = Part.at(source, job)
     if not part.rows:
         raise CreditcellError(f"{source} has no rows to score.")

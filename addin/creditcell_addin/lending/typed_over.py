@@ -93,9 +93,11 @@ class Shown:
 
     def cells(self, result: str) -> Objects:
         if result not in self.columns:
-            return np.full(len(self._rows), np.nan)
+            return np.full(len(self._rows), None)
         place = self._grid.column_numbers.index(self.columns[result])
-        return as_array(self._grid.columns[place])[self._rows]
+        cells = as_array(self._grid.columns[place])[self._rows]
+        empty = cells.dtype != object and np.isnan(cells).all()
+        return np.full(len(cells), None) if empty else cells
 
     def texts(self, result: str, part: Callable[[str], str] = str) -> Objects:
         """Each cell as a category: a grade named 1 may have become a number."""

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+import pandas  # noqa: F401  (Arrow would import it later, when nothing else can run meanwhile.)
 import pyarrow as pa
 import pyarrow.parquet as pq
 

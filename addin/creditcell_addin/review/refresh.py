@@ -60,9 +60,11 @@ def refresh(
     model_file = model_file or workbook_model_path(book)
     model = load_cached(model_file)
     check_embedded(book, model)
+    if identifier := id_column or identifier_of(book):
+        # Imported before the tables are read, since a file's long sheet is loading meanwhile.
+        from creditcell_addin.review import month_end, records
     headers, assumed = _headers(book, model, where), assumed.otherwise(model.conventions)
     tables = [read_at(book, header, stated, assumed) for header in headers]
-    identifier = id_column or identifier_of(book)
     reviewed = _reviewed(tables, identifier, bool(where)) if identifier else None
 
     pointer = point_at(book, model_file, saved_as.parent if saved_as else None)
@@ -71,10 +73,8 @@ def refresh(
         if found is not reviewed:
             change += score_found(book, found, model)
     if not (reviewed and identifier):
-        hint = "To keep a history by borrower, choose an identifier column (--id)."
+        hint = "No history by borrower is kept until an identifier column is chosen (--id)."
         return Refreshed(change + Change(lines=[hint]))
-
-    from creditcell_addin.review import month_end, records
 
     occasion = month_end.Occasion(identifier, as_of, by or _user(), saved_as, model_file.parent)
     done = month_end.review_table(book, reviewed, model, occasion)
@@ -118,11 +118,11 @@ def _reviewed(tables: list[Found], identifier: str, first_is_chosen: bool) -> Fo
     return chosen[0]
 
 
-def identifier_choices(book: Book) -> list[str]:
+def identifier_choices(book: Book, where: str | None = None) -> list[str]:
     """The columns that tell a scored table's borrowers apart, the likeliest first."""
     model = load_cached(workbook_model_path(book))
     inputs, choices = set(map(heading_key, model.input_names)), []
-    for header in _headers(book, model):
+    for header in _headers(book, model, where):
         table = read_at(book, header).table
         for heading in table.headings:
             try:

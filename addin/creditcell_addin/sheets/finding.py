@@ -293,9 +293,9 @@ def _plain_area(grid: Grid, header: Header, tables: Sequence[ExcelTable]) -> Are
 
     def reach(place: int) -> int:
         cells = grid.columns[place]
-        return (
-            next((n for n in range(len(cells) - 1, top, -1) if not is_blank(cells[n])), top) - top
-        )
+        if not is_blank(cells[-1]):
+            return len(cells) - 1 - top
+        return int(np.flatnonzero(~blanks(as_array(cells[top + 1 :]))).max(initial=-1)) + 1
 
     length = sorted(map(reach, range(first, last + 1)))[(last - first + 1) // 2]
 

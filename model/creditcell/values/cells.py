@@ -28,6 +28,7 @@ ERROR_TEXT = re.compile(r"#(N/A|[A-Z][A-Z/0_]+[!?]|GETTING_DATA|####+)", re.IGNO
 
 T = TypeVar("T")
 
+_TEXT_OR_NONE = frozenset({str, type(None)})
 _FLOAT_OR_NONE = frozenset({float, type(None)})
 
 
@@ -60,23 +61,23 @@ class Coded(Sequence[Any]):
 
 @dataclass(frozen=True, eq=False)
 class Headed(Sequence[Any]):
-    """A long column of numbers under a few other cells, which would cost far more as objects."""
+    """A long array under a few cells of another type. Floats would cost far more as objects."""
 
     head: Objects
-    numbers: Floats
+    body: Objects
 
     def __len__(self) -> int:
-        return len(self.head) + len(self.numbers)
+        return len(self.head) + len(self.body)
 
     def __getitem__(self, rows: Any) -> Any:
         places, count = range(len(self))[rows], len(self.head)
         if isinstance(places, int):
-            return self.head[places] if places < count else self.numbers[places - count].item()
+            return self.head[places] if places < count else self.body.item(places - count)
         if places.step != 1:
             return as_array(self)[rows]
         head = as_array(self.head[places.start : places.stop].tolist())
-        numbers = self.numbers[max(places.start - count, 0) : max(places.stop - count, 0)]
-        return Headed(head, numbers) if head.dtype == object else np.concatenate([head, numbers])
+        body = self.body[max(places.start - count, 0) : max(places.stop - count, 0)]
+        return Headed(head, body) if head.dtype == object else np.concatenate([head, body])
 
     def __iter__(self) -> Iterator[Any]:
         yield from as_array(self)
@@ -98,7 +99,7 @@ def as_array(cells: Cells) -> Objects:
     if isinstance(cells, Coded):
         return cells.values[cells.places]
     if isinstance(cells, Headed):
-        return np.concatenate([cells.head, cells.numbers])
+        return np.concatenate([cells.head, cells.body])
     if _FLOAT_OR_NONE.issuperset(map(type, cells)):
         return np.array(cells, dtype=float)
     return np.fromiter(cells, object, len(cells))
@@ -112,8 +113,8 @@ def floats_among(cells: Cells) -> Mask:
 def blanks(cells: Objects) -> Mask:
     if cells.dtype != object:
         return np.not_equal(cells, cells)
-    if {str}.issuperset(map(type, texts := cells.tolist())):
-        return ~np.fromiter(map(bool, map(str.strip, texts)), bool, len(texts))
+    if _TEXT_OR_NONE.issuperset(map(type, texts := cells.tolist())):
+        return np.array([not text or text.isspace() for text in texts], dtype=bool)
     floats = floats_among(cells)
     blank = np.zeros(len(cells), dtype=bool)
     blank[floats] = np.isnan(cells[floats].astype(float))
@@ -124,6 +125,9 @@ def blanks(cells: Objects) -> Mask:
 def map_distinct(read: Callable[[Any], T], cells: Cells) -> list[T]:
     """Apply `read` to every cell, working out each distinct value of a long column once."""
     if len(cells) > 32:
+        cells = cells.tolist() if isinstance(cells, np.ndarray) and cells.dtype == object else cells
+        if _TEXT_OR_NONE.issuperset(map(type, cells)):
+            return list(map({cell: read(cell) for cell in set(cells)}.__getitem__, cells))
         try:
             return list(map(lru_cache(maxsize=None, typed=True)(read), cells))
         except TypeError:  # A list or a dictionary in a cell cannot be hashed.

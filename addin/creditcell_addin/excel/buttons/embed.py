@@ -19,7 +19,8 @@ def embed_model(press: "Press") -> str:
     from tempfile import TemporaryDirectory
 
     from creditcell.model import load
-    from creditcell_addin.files.opening import EDITABLE, open_book
+    from creditcell_addin.files.fetching import EDITABLE
+    from creditcell_addin.files.opening import open_book
     from creditcell_addin.formulas.live_columns import has_table
     from creditcell_addin.formulas.saving import save_embedded
     from creditcell_addin.lending.workbook_model import workbook_model_path

@@ -1,22 +1,18 @@
 """An .xlsx or .xlsm file as a `Book`."""
 
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from python_calamine import CalamineError
 
 from creditcell.table import UNSETTLED
 from creditcell.values.cells import CellError, as_array
-from creditcell_addin.files.cell_values import grid_of, load_sheet
+from creditcell_addin.files.cell_values import grid_of
 from creditcell_addin.files.faults import reading
-from creditcell_addin.files.xlsx.compacting import compacted, is_mostly_empty
+from creditcell_addin.files.xlsx.loading import Loader
 from creditcell_addin.files.xlsx.markup import unescaped
-from creditcell_addin.files.xlsx.package import Package
 from creditcell_addin.files.xlsx.survey import Survey, survey
 from creditcell_addin.files.xlsx.tables import tables_of
-from creditcell_addin.files.xlsx.workbook_part import WorkbookPart
 from creditcell_addin.sheets.addresses import Area
 from creditcell_addin.sheets.book import Layout
 from creditcell_addin.sheets.grid import Grid
@@ -27,10 +23,10 @@ NEVER_CALCULATED = CellError("a formula that was never calculated")
 class XlsxBook:
     implied = UNSETTLED
 
-    def __init__(self, data: bytes, path: Path | None = None) -> None:
-        self.data, self.path = data, path
-        self._package = Package(data)
-        self._workbook = WorkbookPart(self._package)
+    def __init__(self, source: bytes | Loader, path: Path | None = None) -> None:
+        self._loader = Loader(source) if isinstance(source, bytes) else source
+        self.data, self.path = self._loader.data, path
+        self._package, self._workbook = self._loader.package, self._loader.workbook
         self.sheets: Sequence[str] = list(self._workbook.parts)
         self.hidden_sheets = self._workbook.hidden_sheets
         self.taken_sheet_names = self._workbook.sheet_names
@@ -43,23 +39,10 @@ class XlsxBook:
     def grid(self, sheet: str) -> Grid:
         if sheet not in self._grids:
             with reading(self.path):
-                grid = self._values(sheet)
-            self._grids[sheet] = _with_errors(grid, self._survey(sheet).uncalculated)
+                loading = self._loader.take(sheet)
+                uncalculated = self._survey(sheet).uncalculated
+                self._grids[sheet] = _with_errors(grid_of(*loading.result()), uncalculated)
         return self._grids[sheet]
-
-    def _values(self, sheet: str) -> Grid:
-        part = self._workbook.parts[sheet]
-        if not is_mostly_empty(self._package, part):
-            try:
-                with ThreadPoolExecutor(1) as pool:
-                    loading = pool.submit(load_sheet, self.data, sheet)
-                    self._survey(sheet)
-                    return grid_of(loading.result())
-            except CalamineError as error:
-                if "Cell limit" not in str(error):
-                    raise
-        copy, rows, columns = compacted(self.data, part)
-        return grid_of(load_sheet(copy, sheet), rows, columns)
 
     def _survey(self, sheet: str) -> Survey:
         if sheet not in self._surveys:

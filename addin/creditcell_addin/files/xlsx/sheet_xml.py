@@ -93,7 +93,7 @@ class SheetXml:
             self.rows(piece)
 
     def cells(self, number: int, row: str) -> tuple[str, dict[int, str], str]:
-        """The end of a row's opening tag, its cells by column with their addresses first, and the rest."""
+        """The end of a row's tag, its cells by column with their addresses first, and the rest."""
         cells, column, end = {}, -1, row.index(">") + 1
         opening = row[:end]
         for match in self._cell.finditer(row, end):

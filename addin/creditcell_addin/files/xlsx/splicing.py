@@ -100,13 +100,14 @@ class Splice:
         column = self._column_number(last[1])
         if column == self._like and column < self._first:
             return row, last[2], ""
-        if self._like is None:
-            return (row, None, "") if column < self._first else self._gap_cell_by_cell(row, label)
-        like = self._find(row, self._like, label)
+        if self._like is None or self._like >= self._first:
+            plain = self._like is None and column < self._first
+            return (row, None, "") if plain else self._gap_cell_by_cell(row, label)
+        first = self._find(row, self._first, label) if column >= self._first else None
+        like = self._find(row, self._like, label, first.start() if first else None)
         style = like[2] if like else None
         if column < self._first:
             return row, style, ""
-        first = self._find(row, self._first, label)
         if first and column <= self._last:
             return row[: first.start()], style, ""
         if first and (end := self._find(row, self._last, label)):
@@ -115,8 +116,10 @@ class Splice:
                 return row[: first.start()], style, row[following.start() :]
         return self._gap_cell_by_cell(row, label)
 
-    def _find(self, row: str, column: int, label: str) -> re.Match[str] | None:
-        return self._start.match(row, row.rfind(f'{self._opening(column)}{label}"'))
+    def _find(
+        self, row: str, column: int, label: str, end: int | None = None
+    ) -> re.Match[str] | None:
+        return self._start.match(row, row.rfind(f'{self._opening(column)}{label}"', 0, end))
 
     def _gap_cell_by_cell(self, row: str, label: str) -> Gap:
         opening, cells, rest = self._sheet.cells(int(label), row)

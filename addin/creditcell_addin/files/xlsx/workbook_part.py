@@ -1,11 +1,14 @@
 """The workbook's own part: its list of sheets, its names, and how it calculates."""
 
 import html
+from typing import TYPE_CHECKING
 
 from creditcell_addin.files.xlsx.markup import DamagedError, Element, escaped, tag, unescaped
 from creditcell_addin.files.xlsx.package import RELATIONS, Package
 from creditcell_addin.sheets.addresses import Area
-from creditcell_addin.sheets.edits import DefineName
+
+if TYPE_CHECKING:
+    from creditcell_addin.sheets.edits import DefineName
 
 _AFTER_CALCULATION = (
     "oleSize", "customWorkbookViews", "pivotCaches", "smartTagPr", "smartTagTypes",
@@ -72,7 +75,7 @@ class WorkbookPart:
         self.sheet_names.append(name)
         self.parts[name] = relation.part
 
-    def define(self, edit: DefineName) -> None:
+    def define(self, edit: "DefineName") -> None:
         self._names = [
             name
             for name in self._names

@@ -1,0 +1,68 @@
+"""Having python-calamine load a workbook's sheets, on another core."""
+
+import io
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+
+from creditcell_addin.files.xlsx.compacting import compacted, is_mostly_empty
+from creditcell_addin.files.xlsx.package import Package
+from creditcell_addin.files.xlsx.workbook_part import WorkbookPart
+
+Loaded = tuple[CalamineSheet, Sequence[int], Sequence[int]]
+"""A sheet, with the true number of each of its rows and columns."""
+
+_AS_THEY_ARE = range(1 << 31)
+_LONG_SHEET = 2 << 20
+
+
+class Loader:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.package = Package(data)
+        self.workbook = WorkbookPart(self.package)
+        self._started: dict[str, Future[Loaded]] = {}
+
+    def start_longest(self) -> None:
+        sizes = {
+            s: self.package.size(p) for s, p in self.workbook.parts.items() if p in self.package
+        }
+        if sizes and sizes[sheet := max(sizes, key=sizes.__getitem__)] > _LONG_SHEET:
+            self._started[sheet] = self._start(sheet, None)
+
+    def take(self, sheet: str) -> Future[Loaded]:
+        """One sheet at a time."""
+        return self._started.pop(sheet, None) or self._start(sheet, self._reader)
+
+    @cached_property
+    def _reader(self) -> CalamineWorkbook:
+        return reader_of(self.data)
+
+    def _start(self, sheet: str, reader: CalamineWorkbook | None) -> Future[Loaded]:
+        part = self.workbook.parts[sheet]
+        is_sparse = is_mostly_empty(self.package, part)
+
+        def load() -> Loaded:
+            if not is_sparse:
+                try:
+                    return sheet_of(reader or reader_of(self.data), sheet)
+                except CalamineError as error:
+                    if "Cell limit" not in str(error):
+                        raise
+            copy, rows, columns = compacted(self.data, part)
+            return sheet_of(reader_of(copy), sheet)[0], rows, columns
+
+        pool = ThreadPoolExecutor(1)
+        loading = pool.submit(load)
+        pool.shutdown(wait=False)
+        return loading
+
+
+def reader_of(data: bytes) -> CalamineWorkbook:
+    return CalamineWorkbook.from_filelike(io.BytesIO(data))
+
+
+def sheet_of(reader: CalamineWorkbook, sheet: str) -> Loaded:
+    return reader.get_sheet_by_name(sheet, load_merged_cells=False), _AS_THEY_ARE, _AS_THEY_ARE
