@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from creditcell.arrays import Mask, Objects
+from creditcell.arrays import Floats, Mask, Objects
 from creditcell.values.cells import CellError, Cells, Coded
 from creditcell.values.numbers import DecimalMark
 
@@ -88,6 +88,8 @@ def numbers_of(texts: pa.Array, decimal: Callable[[], DecimalMark | None]) -> Ob
     `decimal` is asked only if a number such as 1.200 turns up.
     """
     texts = texts.fill_null("")
+    if (quick := _bare_numbers(texts, decimal)) is not None:
+        return quick
     plain = matches(texts, _PLAIN)
     spelled = texts
     if (either := matches(texts, _PLAIN_EITHER_WAY)).any():
@@ -103,6 +105,35 @@ def numbers_of(texts: pa.Array, decimal: Callable[[], DecimalMark | None]) -> Ob
         numbers = numbers.astype(object)
         numbers[rest] = cells_of(texts.filter(rest))[:]
     return numbers
+
+
+def _bare_numbers(texts: pa.Array, decimal: Callable[[], DecimalMark | None]) -> Floats | None:
+    """The usual case, judged from the bytes: a pattern for each text costs five times as much."""
+    if texts.type != pa.string() or not len(texts):
+        return None
+    _, offsets, letters = texts.buffers()
+    bounds = np.frombuffer(offsets, np.int32)[texts.offset :][: len(texts) + 1]
+    written = letters[bounds[0] : bounds[-1]].to_pybytes()
+    mark = "," if b"," in written else "."
+    others = written.translate(None, b"-0123456789" + mark.encode())
+    if others and len(others) != written.count(b"e-"):
+        return None
+    padded = np.frombuffer(b"    " + written + b"  ", np.uint8)
+    starts, ends, lengths = bounds[:-1] - bounds[0], bounds[1:] - bounds[0], np.diff(bounds)
+    first, second, fourth_last = padded[4:].take(starts), padded[5:].take(starts), padded.take(ends)
+    if ((first == ord("0")) & (second != ord(mark)) & (lengths > 1)).any():
+        return None
+    spelled = pc.replace_substring(texts, ",", ".") if mark == "," else texts
+    try:
+        spelled = spelled if lengths.all() else pc.if_else(lengths > 0, spelled, None)
+        numbers: Floats = spelled.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+    if (np.abs(numbers) >= 10**_EXACT_DIGITS).any():
+        return None
+    either = (fourth_last == ord(mark)) & (first != ord("0"))
+    doubtful = either.any() and matches(texts.filter(either), _PLAIN_EITHER_WAY).any()
+    return None if doubtful and decimal() != mark else numbers
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,7 +29,8 @@ class Proofs:
     def add(self, texts: pa.Array) -> "Proofs":
         texts = texts.drop_null()
         if len(self._first) < _FIRST:
-            self._first |= dict.fromkeys(texts.unique()[:_FIRST].to_pylist())
+            texts = texts.unique()
+            self._first |= dict.fromkeys(texts[:_FIRST].to_pylist())
         sample = list(self._first)[:_FIRST]
         undecided = len(sample) < _FIRST
         if undecided or any(map(is_date, sample)):

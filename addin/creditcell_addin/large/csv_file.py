@@ -1,19 +1,15 @@
 """Scoring a CSV file into another."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import chain, islice, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
-from isal import igzip
 
 from creditcell.arrays import Indices, Objects
-from creditcell.atomic import replacing
 from creditcell.errors import CreditcellError
 from creditcell.headings import find_columns
 from creditcell.inputs import NumberInput
@@ -26,6 +22,7 @@ from creditcell_addin.files.delimited.blocks import Block, read_blocks
 from creditcell_addin.files.delimited.dialect import dialect_of
 from creditcell_addin.files.proofs import Proofs
 from creditcell_addin.files.values_book import ValuesBook
+from creditcell_addin.large.ahead import ahead
 from creditcell_addin.large.csv_borrowers import NEARBY, Borrowers
 from creditcell_addin.large.csv_rows import Rows
 from creditcell_addin.large.job import Counts, Job
@@ -52,24 +49,27 @@ class CsvFile:
         self.skipped: list[Indices] = []
         """The rows that held something, but no borrower."""
 
-    def score(self, output: Path, advance: Advance) -> Counts:
+    def score(self, file: BinaryIO, advance: Advance) -> Counts:
         rows, counts = Rows(self._dialect, self._placing, self._decimal()), Counts()
         borrowers = Borrowers([self._headings[place] for place in self._placing.kept])
         blocks = read_blocks(self._dialect, self._job.chunk_rows)
-        with _writing(output) as file:
-            file.write(rows.head(next(blocks)))
-            for block, following in pairwise(chain(blocks, [None])):
-                assert block
-                cells = self._cells(block.fields)
-                later = self._cells(following.fields[:NEARBY] if following else block.fields[:0])
-                keep = borrowers.among(*([c[:] for c in part.values()] for part in (cells, later)))
-                results, more = self._score(block, cells, np.flatnonzero(keep))
-                file.write(rows.scored(block, keep, results))
-                self._note_skipped(block, np.flatnonzero(~keep))
-                counts += more
-                advance(len(keep) / self._dialect.file.lines)
-            if not counts.tally.rows:
-                raise CreditcellError(f"{self._dialect.file.path} has no rows to score.")
+        file.write(rows.head(next(blocks)))
+        read = ahead((block, self._cells(block.fields)) for block in blocks)
+        for this, following in pairwise(chain(read, [None])):
+            assert this
+            block, cells = this
+            later, near = (following[1], NEARBY) if following else (cells, 0)
+            keep = borrowers.among(
+                [column[:] for column in cells.values()],
+                [column[:near] for column in later.values()],
+            )
+            results, more = self._score(block, cells, np.flatnonzero(keep))
+            file.write(rows.scored(block, keep, results))
+            self._note_skipped(block, np.flatnonzero(~keep))
+            counts += more
+            advance(len(keep) / self._dialect.file.lines)
+        if not counts.tally.rows:
+            raise CreditcellError(f"{self._dialect.file.path} has no rows to score.")
         return counts
 
     def _cells(self, fields: pa.Table) -> dict[int, Objects | Coded]:
@@ -107,12 +107,11 @@ class CsvFile:
 
     def _decimal(self) -> DecimalMark:
         """The mark for our own numbers. Semicolons stand where the comma is taken."""
-        if self._dialect.delimiter == ",":
-            return "."
         first = list(zip(*(row + [""] * len(self._headings) for row in self._dialect.first_rows)))
         return (
             self._job.stated.decimal
             or proved_by(first[place] for place in self._placing.kept).decimal
+            or self._dialect.implied.decimal
             or proved_by(self._proofs.values()).decimal
             or ("," if self._dialect.delimiter == ";" else ".")
         )
@@ -124,13 +123,3 @@ class CsvFile:
             for place, found in proofs.items():
                 found.add(whole(block.fields[place]))
         return {place: found.texts for place, found in proofs.items()}
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[Any]:
-    with replacing(path) as file:
-        if path.suffix.lower() != ".gz":
-            yield file
-            return
-        with igzip.IGzipFile(path.stem, "wb", fileobj=file, mtime=0) as packed:  # type: ignore[no-untyped-call]
-            yield packed

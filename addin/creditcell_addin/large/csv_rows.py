@@ -62,7 +62,12 @@ class Rows:
             texts = pa.array(map(self._text, column.dictionary.to_pylist()), pa.string())
             return texts.take(column.indices)
         numbers = column.cast(pa.string())
-        return pc.replace_substring(numbers, ".", ",") if self._decimal == "," else numbers
+        if self._decimal == ".":
+            return numbers
+        numbers = pc.replace_substring(numbers, ".", ",")
+        if self._delimiter == ",":
+            return pc.binary_join_element_wise('"', numbers, '"', "")
+        return numbers
 
     def _text(self, text: str) -> str:
         if _FORMULA.match(text):

@@ -12,7 +12,6 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from creditcell.atomic import replacing
 from creditcell.errors import CreditcellError
 from creditcell.headings import find_columns, heading_key
 from creditcell.inputs import Input, NumberInput
@@ -24,6 +23,7 @@ from creditcell_addin.files.parquet import opened
 from creditcell_addin.files.proofs import Proofs
 from creditcell_addin.large.job import Counts, Job, Settled
 from creditcell_addin.large.placing import Placing
+from creditcell_addin.large.writing import writing
 from creditcell_addin.progress import Advance, unseen
 
 _MOST_ROWS = 1 << 17
@@ -83,7 +83,10 @@ class Part:
 
     def score(self, job: Job, output: Path, settled: Settled, advance: Advance = unseen) -> Counts:
         placing, counts = Placing.among(self.schema.names, job), Counts()
-        with replacing(output) as file, closing(_Writer(file, self.schema, placing)) as writer:
+        with (
+            writing(output, self.path) as file,
+            closing(_Writer(file, self.schema, placing)) as writer,
+        ):
             for batch in self._batches():
                 results, more = self._score(job, batch, counts.tally.rows, settled)
                 writer.write(batch, results)

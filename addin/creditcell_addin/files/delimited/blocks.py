@@ -15,7 +15,7 @@ from creditcell_addin.files.delimited.text import LONGEST_LINE
 from creditcell_addin.sheets.borrower_rows import borrower_rows
 
 _MOST_ROWS = 1 << 16
-_MOST_BYTES = 8 << 20
+_MOST_BYTES = 4 << 20
 _LAST_ROWS = 20
 
 

@@ -76,7 +76,8 @@ def _refuse_other_formats(path: Path, start: bytes) -> None:
             raise CreditcellError(f"{path} is not CSV but {what}.")
     if start.removeprefix(codecs.BOM_UTF8).lstrip()[:5].lower() in (b"<html", b"<!doc", b"<?xml"):
         raise CreditcellError(f"{path} is not CSV but a web page or XML: save it as CSV.")
-    if b"\0" in start[:1024] and start[:2] not in _UTF_16_MARKS:
+    # Further down, a fixed-width export may pad its texts with null characters.
+    if b"\0" in start[:1024].splitlines()[0] and start[:2] not in _UTF_16_MARKS:
         raise _not_text(path)
 
 
@@ -91,7 +92,8 @@ def _encoding(path: Path, sample: bytes) -> str:
 
 def _not_text(path: Path) -> CreditcellError:
     return CreditcellError(
-        f"{path} is not all text in UTF-8, UTF-16 or Windows-1252: save it as CSV UTF-8."
+        f"{path} is not all text in UTF-8, Windows-1252, or UTF-16 with a byte order mark: "
+        "save it as CSV UTF-8."
     )
 
 
