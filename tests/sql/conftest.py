@@ -1,6 +1,7 @@
 """Real databases. Each runs a query on a table that is made from typed columns."""
 
 import os
+from contextlib import contextmanager
 
 import duckdb
 import pandas as pd
@@ -43,14 +44,28 @@ class Database:
                 copy.write_row(list(row.values()))
 
 
+@contextmanager
+def _postgres():
+    if not (address := os.environ.get("CREDITCELL_POSTGRES")):
+        assert not os.environ.get("CREDITCELL_ALL_ENGINES"), "CREDITCELL_POSTGRES is not set"
+        pytest.skip("CREDITCELL_POSTGRES does not name a PostgreSQL server")
+    name = f"creditcell_{os.getpid()}"
+    with psycopg.connect(address, autocommit=True) as server:
+        # The locale C is the hard case: it has no lower case for accented letters.
+        server.execute(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'")
+        try:
+            with psycopg.connect(address, dbname=name, autocommit=True) as connection:
+                connection.execute("SET jit = off")
+                yield connection
+        finally:
+            server.execute(f"DROP DATABASE {name}")
+
+
+def _duckdb():
+    return duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
+
+
 @pytest.fixture(scope="session", params=["duckdb", "postgres"])
 def database(request):
-    if request.param == "duckdb":
-        connection = duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
-    elif address := os.environ.get("CREDITCELL_POSTGRES"):
-        connection = psycopg.connect(address, autocommit=True, options="-c jit=off")
-    else:
-        assert not os.environ.get("CREDITCELL_ALL_ENGINES"), "CREDITCELL_POSTGRES is not set"
-        pytest.skip("CREDITCELL_POSTGRES does not name a PostgreSQL database")
-    with connection:
+    with {"duckdb": _duckdb, "postgres": _postgres}[request.param]() as connection:
         yield Database(request.param, connection)

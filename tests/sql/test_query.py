@@ -135,7 +135,8 @@ def odd():
 def test_awkward_names_categories_codes_and_dates(database, odd, types):
     frame, model = odd
     assert {*AWKWARD, "Rating", "kind", "opened", "level"} <= set(model.input_names)
-    spellings = [*CATEGORIES, *map(str.lower, CATEGORIES), *map(str.upper, CATEGORIES), "iz"]
+    spellings = [*CATEGORIES, *map(str.lower, CATEGORIES), *map(str.upper, CATEGORIES)]
+    spellings += ["iz", "E\u0301lan"]
     frame = frame.head(300).assign(kind=np.resize(spellings, 300))
     frame.loc[::7, "opened"] = None
     found = agree(database, model, frame, types, table='loan "book"; --.x')

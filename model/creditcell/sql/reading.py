@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from unicodedata import normalize
 
 from creditcell.inputs import CategoryInput, Input, NumberInput
 from creditcell.sql.clauses import case
@@ -49,7 +50,10 @@ class Column:
         return " AND ".join([limits, *(f"{self.name} <> {number(c)}" for c in self.input.codes)])
 
     def among(self, categories: tuple[str, ...]) -> str:
-        return f"{self.name} IN ({', '.join(map(self._literal, categories)) or 'NULL'})"
+        # An accent may be stored as a character of its own.
+        spellings = (normalize(form, name) for name in categories for form in ("NFC", "NFD"))
+        literals = dict.fromkeys(map(self._literal, spellings))
+        return f"{self.name} IN ({', '.join(literals) or 'NULL'})"
 
     def read(self, source: str) -> str:
         if isinstance(self.input, CategoryInput):

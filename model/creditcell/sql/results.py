@@ -72,11 +72,11 @@ def result_columns(model: Model, scale: RatingScale, dialect: Dialect) -> dict[s
 
 def _lowest_scores(points: PointsScale, scale: RatingScale) -> list[float]:
     """Where each grade but the last starts. Then no database's EXP can move a PD over a bound."""
-    bounds = np.array([grade.pd_up_to for grade in scale.grades[:-1]])
-    low, high = (np.full(len(bounds), points.offset + n * points.factor) for n in (-700, 700))
+    grades = np.arange(len(scale.grades) - 1)
+    low, high = (np.full(len(grades), points.offset + n * points.factor) for n in (-700, 700))
     for _ in range(100):
         middle = (low + high) / 2
-        within = points.pd(middle) <= bounds
+        within = scale.places(points.pd(middle)) <= grades
         low, high = np.where(within, low, middle), np.where(within, middle, high)
     return list(high)
 
