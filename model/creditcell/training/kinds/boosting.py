@@ -22,7 +22,7 @@ class Boosted(NamedTuple):
     leaves: int
     trees: int
     loss: float
-    """On the rows that were watched."""
+    """The least on the watched rows, which that many trees gave."""
 
 
 def learn_boosting(sample: Sample) -> Learned:
@@ -45,7 +45,10 @@ def boosted(
     rate: float = _LEARNING_RATE,
     seed: int = 0,
 ) -> Boosted:
-    """Up to so many trees: fewer, if the later ones do not help the `watched` rows."""
+    """Up to so many trees, stopping a little after they last helped the `watched` rows.
+
+    Those last few are kept, since an average of several fits gains by them.
+    """
     features, signs = prepared(sample)
     booster = HistGradientBoostingClassifier(
         learning_rate=rate,
@@ -70,7 +73,6 @@ def boosted(
         trees, loss = int(booster.validation_score_.argmax()), -booster.validation_score_.max()
     if not trees:
         return Boosted(no_signal(sample), leaves, 0, loss)
-    del booster._predictors[trees:]
     grown = [_grown(one.nodes) for (one,) in booster._predictors]
     form = frozen(grown, features, booster._baseline_prediction.item())
     learned = Learned(form, lambda rows: booster.decision_function(matrix(features, rows)))

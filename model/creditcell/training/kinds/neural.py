@@ -25,11 +25,11 @@ HIDDEN = (50, 25)
 MOST_FEATURES = 300
 _MOST_ROUNDS = 100
 _STEPS_A_ROUND = 40
-_PENALTY = 20.0
+_PENALTY = 15.0
 _FIRST_PACE = 0.008
-_SLOWING = 0.4
+_SLOWING = 0.5
 """What a round without progress does to the learning rate."""
-_PATIENCE = 3
+_PATIENCE = 4
 
 
 def learn_neural(sample: Sample) -> Learned:
