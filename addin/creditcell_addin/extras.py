@@ -4,7 +4,11 @@ from importlib.util import find_spec
 
 from creditcell.errors import CreditcellError
 
-_PACKAGES = {"service": ("fastapi", "uvicorn"), "sql": ("sqlglot",), "cluster": ("distributed",)}
+_PACKAGES = {
+    "service": ("fastapi", "httptools", "uvicorn"),
+    "sql": ("sqlglot",),
+    "cluster": ("distributed",),
+}
 
 
 def require_extra(extra: str) -> None:

@@ -1,0 +1,1 @@
+"""A model behind HTTP. It needs FastAPI and uvicorn, from the extra `service`."""
