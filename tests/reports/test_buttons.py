@@ -14,8 +14,8 @@ OPTIONS = ["default", "1", "scorecard", "(none)", "(none)", *["not stated"] * 3]
 @pytest.fixture(autouse=True)
 def opened(monkeypatch):
     """The reports that Excel was asked to show."""
-    paths = []
-    monkeypatch.setattr(Press, "open", lambda _, path: paths.append(path))
+    paths, show = [], Press.open
+    monkeypatch.setattr(Press, "open", lambda press, path: (paths.append(path), show(press, path)))
     return paths
 
 

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from riskvalidation.engines.low_default import most_prudent_pd
 from riskvalidation.validation import calibration
 from scipy.stats import binomtest
 from sklearn import metrics
@@ -51,6 +54,14 @@ def test_each_test_agrees_with_another_library(rows, share, pd):
         assert np.ravel(grade.interval) == pytest.approx(expected)
 
 
+def test_tests_over_grades_agree_with_riskvalidation():
+    rows, defaults, pds = [900, 350, 120, 40], [2, 9, 7, 11], [0.004, 0.02, 0.08, 0.2]
+    grades = groups(rows, defaults, pds)
+    expected = calibration.pd_chi2_grades(rows, defaults, pds)
+    assert grades.chi_square == pytest.approx((expected.statistic, expected.p_value))
+    assert grades.upper_bounds(0.95) == pytest.approx(most_prudent_pd(rows, defaults, 0.95)["pd"])
+
+
 def test_an_empty_grade_has_no_figures_and_no_degree_of_freedom():
     gapped = groups([400, 0, 300, 100], [6, 0, 12, 9], [0.01, 0.02, 0.03, 0.1])
     assert gapped.chi_square == pytest.approx((2.152140, 0.541437), abs=5e-7)
@@ -66,7 +77,10 @@ def performance():
 
 def test_hosmer_lemeshow_agrees_with_riskvalidation(performance):
     expected = calibration.pd_hosmer_lemeshow(performance.bad.astype(int), performance.pds)
-    assert performance.deciles.chi_square == pytest.approx((expected.statistic, expected.p_value))
+    assert performance.hosmer_lemeshow == pytest.approx((expected.statistic, 10, expected.p_value))
+    fitted = calibration.pd_hosmer_lemeshow(performance.bad, performance.pds, fitted=True)
+    ours = replace(performance, in_sample=True).hosmer_lemeshow
+    assert ours == pytest.approx((fitted.statistic, 8, fitted.p_value))
 
 
 def test_scores_and_the_confusion_matrix_agree_with_scikit_learn(performance):

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from riskvalidation.fairness.metrics import SelectionRate, adverse_impact_ratio
 from scipy.stats import contingency
 
 import creditcell
@@ -28,8 +29,9 @@ def test_approval_ratios_and_stand_ins(sound, later):
     loans = later.drop(columns="age").assign(sex=np.where(indebted, "F", "M"))
     result = validate(loans, sound, scale=creditcell.read_scale(POLICY))
     (sex,) = result.fairness.attributes
-    rates = pd.Series(sound.predict_pd(loans) <= 0.04).groupby(loans["sex"]).mean()
-    assert sex.approval_ratio == pytest.approx((rates / rates.max()).to_numpy())
+    approved = pd.Series(sound.predict_pd(loans) <= 0.04).groupby(loans["sex"])
+    rates = {name: SelectionRate(name, len(own), own.sum(), own.mean()) for name, own in approved}
+    assert sex.approval_ratio == pytest.approx([adverse_impact_ratio(rates, "M")["F"], 1])
     assert sex.stand_ins[0][0] == "debt_to_income"
     assert [one.light for one in result.fairness_findings] == [
         Light.AMBER,

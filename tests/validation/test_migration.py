@@ -14,11 +14,13 @@ def test_the_worked_examples():
     assert (WORKED.downgraded(), WORKED.downgraded(2), WORKED.upgraded()) == (40, 5, 30)
 
 
-def test_counts_agree_with_pandas_and_bandwidths_with_riskvalidation():
+def test_counts_agree_with_pandas_and_the_tests_with_riskvalidation():
     before, now = np.random.default_rng(0).choice(list("ABCDE"), (2, 500))
     moves = count_migration(before.tolist(), now.tolist(), list("ABCDE"))
     assert moves.counts.tolist() == pd.crosstab(before, now).to_numpy().tolist()
     assert moves.bandwidths == pytest.approx(rating_system.matrix_weighted_bandwidth(moves.counts))
+    cells = rating_system.rating_migration_ztests(moves.counts).extras["cells"]
+    assert moves.p[~np.eye(5, dtype=bool)] == pytest.approx([cell["p"] for cell in cells])
 
 
 def test_ratings_as_typed():

@@ -86,3 +86,19 @@ def test_a_refreshed_workbooks_previous_ratings_are_found_unasked(sound, today):
     assert monitor(rated, sound).migration.unchanged == len(today)
     with pytest.raises(CreditcellError, match="none of the scale's grades"):
         monitor(today, sound, previous="housing")
+
+
+def test_a_shift_in_the_latest_period_is_not_lost_among_the_earlier_ones(sound, today):
+    today["month"] = 202401 + today.index % 12
+    assert monitor(today, sound, period="month").light == Light.GREEN
+    today.loc[today["month"] == 202412, "debt_to_income"] += 0.25
+    result = monitor(today, sound, period="month")
+    assert (result.lights["Score stability"], result.light) == (Light.GREEN, Light.RED)
+    assert sentence(result, "Latest period").startswith("In 2024-12, scores have shifted")
+
+
+def test_even_one_new_category_is_named(sound, today):
+    today.loc[0, "housing"] = "Rent."
+    result = monitor(today, sound)
+    assert result.light == Light.GREEN
+    assert '"Rent." in housing' in sentence(result, "Data quality")

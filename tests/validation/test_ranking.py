@@ -59,6 +59,15 @@ def test_delongs_paired_test_agrees_with_riskvalidation():
     assert difference.p == pytest.approx(expected.p_value)
 
 
+def test_the_fall_in_auc_agrees_with_riskvalidation():
+    pds, _, bad, weights = sample()
+    ranking, expected = (
+        Ranking(pds, bad, weights),
+        discrimination.disc_auc_vs_initial(0.76, pds, bad),
+    )
+    assert auc_fall_p(0.76, ranking.auc, ranking.error) == pytest.approx(expected.p_value)
+
+
 def test_a_ranking_does_not_differ_from_itself():
     pds, _, bad, weights = sample(200)
     assert Ranking(pds, bad, weights).against(Ranking(2 * pds, bad, weights)).p == 1

@@ -79,6 +79,7 @@ def test_training_rows_are_recognised_in_any_order_or_mixture(sound, later):
     same = validate(own.sample(frac=1, random_state=0), sound)
     assert sentence(same, "Independent data").startswith("These are the training rows")
     assert same.light == Light.RED
+    assert same.performance.hosmer_lemeshow[1] == 8
     assert validate(own.tail(500), sound).lights["Independent data"] == Light.RED
     mixed = validate(pd.concat([own.head(3000), later]), sound)
     assert mixed.overlap == pytest.approx(1 / 3, abs=0.08)

@@ -77,10 +77,10 @@ def calibration_sheet(report: Report, performance: Performance) -> None:
     sheet = report.sheet("Calibration", "Calibration: whether the PDs came true")
     bands, total = performance.deciles, performance.total
     room = sheet.reserve()
-    statistic, p = bands.chi_square
+    statistic, freedom, p = performance.hosmer_lemeshow
     sheet.section(
         "Equal bands, safest first",
-        f"Hosmer-Lemeshow: chi-square {statistic:,.1f} on {len(bands.rows)} degrees of freedom, "
+        f"Hosmer-Lemeshow: chi-square {statistic:,.1f} on {freedom} degrees of freedom, "
         f"{chance(p)}. A small Jeffreys p means that the PD is too low. The interval is that of "
         f"the default rate.{_SAMPLE_LEVEL * bool(performance.shift)}",
     )
@@ -195,6 +195,6 @@ def breakdown_sheet(report: Report, name: str, breakdowns: Sequence[Breakdown]) 
             _rates_plot(
                 sheet, sheet.words("Default rate and PD"), by, (labels, pds, rates), groups
             ),
-            Plot("Ranking", [ranks], Axis(by), Axis("AUC", "0.00", lowest // 0.1 / 10, 1)),
+            Plot("Ranking", [ranks], Axis(by), Axis("AUC", "0.00", int(lowest * 10) / 10, 1)),
             room=room,
         )

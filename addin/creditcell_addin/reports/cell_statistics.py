@@ -11,7 +11,7 @@ from creditcell.table import Table
 from creditcell.validation.ranking import Ranking
 from creditcell.validation.stability import Shift, shift_of_numbers
 from creditcell.values.categories import read_category
-from creditcell.values.cells import BLANK, UNREADABLE, CellError, map_distinct
+from creditcell.values.cells import BLANK, UNREADABLE, CellError, as_array, map_distinct
 from creditcell.wording import quoted
 
 Address = Callable[[int], str]
@@ -27,13 +27,13 @@ def auc_of(
         raise CreditcellError(
             f"There are {len(pds):,} PDs and {len(outcomes):,} outcomes: give ranges of one size."
         )
-    risks, bad = _numbers(pds, at_pd), np.array(map_distinct(_outcome, outcomes))
+    risks, bad = _numbers(pds, at_pd), _outcomes(outcomes)
     if isinstance(pds[0], str) and risks[0] == bad[0] == UNREADABLE:
         risks[0] = bad[0] = BLANK
     _refuse_unreadable(risks, pds, at_pd, "a number")
     _refuse_unreadable(bad, outcomes, at_outcome, "1, 0, TRUE, FALSE, Yes or No")
     known = ~np.isnan(risks + bad)
-    if len(np.unique(bad[known])) < 2:
+    if not 0 < bad[known].sum() < known.sum():
         raise CreditcellError("An AUC needs at least one PD with a default and one without.")
     return Ranking(risks[known], bad[known], np.ones(known.sum())).auc
 
@@ -79,6 +79,13 @@ def _numbers(cells: Sequence[Any], address: Address) -> Floats:
         [row for row in np.flatnonzero(np.isinf(values)).tolist() if cells[row] == _NOT_AVAILABLE]
     ] = BLANK
     return values
+
+
+def _outcomes(cells: Sequence[Any]) -> Floats:
+    plain = as_array(cells)
+    if plain.dtype == float:
+        return np.where((plain == 0) | (plain == 1) | np.isnan(plain), plain, UNREADABLE)
+    return np.array(map_distinct(_outcome, cells))
 
 
 def _outcome(cell: object) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from creditcell.validation.drift import Drift, psi_light
+from creditcell.validation.drift import RED_PSI, Drift
 from creditcell.validation.findings import chance
 from creditcell.validation.groupings import Grouping
 from creditcell.validation.migration import in_use
@@ -47,8 +47,10 @@ def score_plot(report: Report, drift: Drift) -> Plot:
 
 
 def inputs_plot(report: Report, drift: Drift) -> Plot:
-    psis = ((one.name, one.shift.psi) for one in drift.inputs)
-    return report.bars("The inputs that moved most", psis, Axis("PSI", low=0))
+    psis = [(one.name, one.shift.psi) for one in drift.inputs]
+    # Stretched to fill the chart, trifling shifts would look alarming.
+    high = RED_PSI if max(psi for _, psi in psis) < RED_PSI else None
+    return report.bars("The inputs that moved most", psis, Axis("PSI", "0.00", 0, high))
 
 
 def _grade_plot(report: Report, drift: Drift) -> Plot:
@@ -101,7 +103,7 @@ def stability_sheet(report: Report, drift: Drift, periods: Grouping | None) -> N
 
 def _by_period(sheet: Sheet, drift: Drift, periods: Grouping) -> None:
     members, sample = periods.members(), drift.sample
-    shifts = [drift.score_shift(rows) for rows in members]
+    shifts, judged = zip(*drift.by_period(periods))
     pds = [np.average(sample.pds[rows], weights=sample.weights[rows]) for rows in members]
     sheet.section("Score by period")
     room = sheet.reserve()
@@ -112,7 +114,7 @@ def _by_period(sheet: Sheet, drift: Drift, periods: Grouping) -> None:
         Column("Mean PD", pds, styles.PD, 2),
         Column("PSI", [shift.psi for shift in shifts], INDEX, 2),
         Column("Chance limit", [shift.limit() for shift in shifts], INDEX, 2),
-        lights([psi_light(shift, len(shifts)) for shift in shifts]),
+        lights(judged),
     )
     sheet.charts(
         *(

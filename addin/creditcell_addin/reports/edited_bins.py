@@ -88,6 +88,8 @@ def bins_page(model: Model, settings: Settings) -> list[Page]:
         page.put_row(row, 2, line[2:_FIRST_VALUE], entry)
         page.widen(0, min(len(line[0]) * 1.1 + 4, 60))
         values = line[_FIRST_VALUE:]
+        for column, value in enumerate(values, _FIRST_VALUE):
+            page.widen(column, min(len(str(value)) + 2, 28))
         shape = (
             "@" if line[1] == GROUP else "yyyy-mm-dd" if any(map(is_date, values)) else "General"
         )

@@ -222,7 +222,7 @@ def percent_format(largest: float) -> str:
     return "0%" if largest >= 0.1 else "0.0%" if largest >= 0.01 else "0.00%"
 
 
-def short(labels: Iterable[str]) -> list[str]:
+def short(labels: Iterable[str], most: int = 30) -> list[str]:
     """Labels for a chart's axis.
 
     >>> short(["under 5", "10 or more", "a very long name for just one category"])
@@ -230,4 +230,6 @@ def short(labels: Iterable[str]) -> list[str]:
     """
     labels = (re.sub(r"^(\S+) or more$", r"≥ \1", label) for label in labels)
     labels = (re.sub(r"^under ", "< ", label).replace(" to under ", " – ") for label in labels)
-    return [label if len(label) <= 30 else f"{label[:17]}…{label[-12:]}" for label in labels]
+    return [
+        label if len(label) <= most else f"{label[: most - 13]}…{label[-12:]}" for label in labels
+    ]

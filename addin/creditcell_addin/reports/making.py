@@ -109,7 +109,8 @@ def inputs_sheet(report: Report, inputs: list[InputBins]) -> None:
 
 
 def _input(sheet: Sheet, one: InputBins) -> None:
-    report, rows, labels = sheet.report, one.rows.sum(), short(one.labels)
+    report, rows = sheet.report, one.rows.sum()
+    labels = short(one.labels, max(30, 280 // len(one.labels)))
     share, rate = sheet.words("Share of borrowers"), sheet.words("Default rate")
     plot = Plot(
         f"{rate} by bin",

@@ -24,6 +24,7 @@ _RULES = {
     "Segments": (_LEVEL, "1.5 times, or 1.95 times, in segments with a tenth of the borrowers"),
     "Challenger": ("Its AUC is 0.01 above the model's (DeLong)", "0.05 above"),
     "Score stability": ("PSI of 0.10", "PSI of 0.25"),
+    "Latest period": ("PSI of 0.10 for its scores", "PSI of 0.25"),
     "Input stability": ("PSI of 0.10 for any input", "PSI of 0.25"),
     "Data quality": ("Blank or unseen values rise by 5% of the rows in any input", "By 15%"),
     "Concentration": ("The ECB's test rejects at 5%", ""),

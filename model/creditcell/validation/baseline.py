@@ -70,8 +70,8 @@ class Baseline(Frozen, frozen=True):
         hashes = _row_hashes(values, bad)
         if _fingerprint(hashes) == self.fingerprint:
             return 1.0
-        found = np.count_nonzero(np.isin(self.marks, _short(hashes)))
-        return int(found) / len(self.marks) if found >= _FEWEST_MARKS else 0.0
+        found = len(set(self.marks).intersection(_short(hashes).tolist()))
+        return found / len(self.marks) if found >= _FEWEST_MARKS else 0.0
 
 
 def baseline_of(

@@ -101,7 +101,7 @@ def judge_calibration(performance: Performance) -> Finding:
     bands = performance.deciles
     if max(bands.expected.sum(), bands.defaults.sum()) < 2 * FEWEST_DEFAULTS:
         return Finding("Calibration", Light.GREY, "There are too few defaults to judge PD bands.")
-    _, p = bands.chi_square
+    *_, p = performance.hosmer_lemeshow
     # One stray default in a band that expects a tenth of one would settle the test on its own.
     light = light_of(max(p, _well_filled(bands).chi_square[1]), bands.misplaced, 0.15, 0.3)
     excuse = ""

@@ -13,6 +13,7 @@ from creditcell.inputs import NEW_CATEGORY, CategoryInput, Input
 from creditcell.validation.bands import even_cuts, range_labels
 from creditcell.validation.baseline import Spread
 from creditcell.validation.findings import Finding, Light, light_of
+from creditcell.validation.groupings import Grouping
 from creditcell.validation.master_scale import rise_z
 from creditcell.validation.ranking import normal_tail
 from creditcell.validation.sample import Sample
@@ -80,6 +81,10 @@ class Drift:
     @cached_property
     def score(self) -> Shift:
         return self.score_shift()
+
+    def by_period(self, periods: Grouping) -> list[tuple[Shift, Light]]:
+        shifts = list(map(self.score_shift, periods.members()))
+        return [(shift, psi_light(shift, len(shifts))) for shift in shifts]
 
     @property
     def score_labels(self) -> list[str]:
@@ -155,7 +160,14 @@ class Drift:
     def _judge_values(self) -> tuple[Light, str]:
         faulty = [one for one in self.inputs if one.values_light > Light.GREEN]
         if not faulty:
-            return Light.GREEN, "Blanks and unseen values are not clearly commoner than before."
+            sentence = "Blanks and unseen values are not clearly commoner than before."
+            if new := [
+                f"{quoted(one.new_categories[0])} in {one.name}"
+                for one in self.inputs
+                if one.new_categories
+            ]:
+                sentence += f" A few rows hold new values, such as {listed(new[:2])}."
+            return Light.GREEN, sentence
         faulty.sort(key=lambda one: -one.values_light)
         return faulty[0].values_light, f"Check the data: {listed(map(_fault, faulty), most=3)}."
 

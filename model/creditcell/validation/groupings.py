@@ -17,6 +17,7 @@ from creditcell.wording import figure
 
 MOST_SEGMENTS = 20
 MOST_PERIODS = 24
+OTHERS, BLANK = UNDATED = ("all others", "blank")
 _NUMBER_BANDS = 5
 _MONTHS = {
     name.lower(): str(number)
@@ -98,9 +99,7 @@ def _categories(column: Column, most: int) -> Grouping:
     places = np.full(len(column.values), len(common))
     for place, value in enumerate(common):
         places[column.values == value] = place
-    return _grouping(
-        column, [*(column.categories[value] for value in common), "all others"], places
-    )
+    return _grouping(column, [*(column.categories[value] for value in common), OTHERS], places)
 
 
 def natural_order(text: str) -> list[str]:
@@ -118,4 +117,4 @@ def natural_order(text: str) -> list[str]:
 
 def _grouping(column: Column, labels: list[str], places: Indices) -> Grouping:
     places = np.where(np.isfinite(column.values), places, len(labels))
-    return Grouping(column.name, (*labels, "blank"), places)
+    return Grouping(column.name, (*labels, BLANK), places)

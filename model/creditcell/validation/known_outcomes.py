@@ -8,6 +8,7 @@ import numpy as np
 from creditcell.arrays import Floats
 from creditcell.development import Development
 from creditcell.errors import CreditcellError
+from creditcell.frozen import require
 from creditcell.headings import heading_key
 from creditcell.table import Table
 from creditcell.training.arrears import read_arrears
@@ -29,6 +30,7 @@ def read_known_outcomes(
     same value may mean the opposite.
     """
     column = table.find(target)
+    require(len(table), "There are no rows to report on.")
     heading = table.headings[column]
     places, names = encode_categories(table.columns[column])
     if not names:
@@ -86,9 +88,9 @@ def derive_outcomes(table: Table, made: Development) -> Floats:
 
 
 def _fits(present: set[str], made: Development) -> bool:
-    """Without any of training's bad values, a value that it never saw may be the bad one."""
+    """A value that training never saw may stand for whichever side is missing."""
     bads, goods = _keys(made.bad), _keys(made.good)
-    return bool(present & goods) and (bool(present & bads) or present <= goods)
+    return present <= bads | goods or bool(present & goods and present & bads)
 
 
 def _key(value: object) -> str:

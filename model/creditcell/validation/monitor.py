@@ -17,7 +17,7 @@ from creditcell.training.settings import as_list
 from creditcell.validation.drift import FEWEST_ROWS, Drift
 from creditcell.validation.fairness import Fairness, assess_fairness
 from creditcell.validation.findings import Assessment, Finding, Light, light_of
-from creditcell.validation.groupings import Grouping, column_named, periods_of
+from creditcell.validation.groupings import UNDATED, Grouping, column_named, periods_of
 from creditcell.validation.migration import Migration, count_migration, grade_places
 from creditcell.validation.ranking import normal_tail
 from creditcell.validation.sample import Sample, require_model, sample_of
@@ -42,7 +42,18 @@ class Monitoring(Assessment):
     @cached_property
     def findings(self) -> list[Finding]:
         moves = [Finding("Migration", *_judge_migration(self.migration))] if self.migration else []
-        return [*self.drift.findings(), *moves, self.sample.coverage()]
+        latest = [self._judge_latest(self.periods)] if self.periods else []
+        return [*self.drift.findings(), *latest, *moves, self.sample.coverage()]
+
+    def _judge_latest(self, periods: Grouping) -> Finding:
+        """A recent shift hardly moves the PSI of a long history."""
+        each = list(zip(periods.labels, self.drift.by_period(periods)))
+        label, (shift, light) = next((one for one in each[::-1] if one[0] not in UNDATED), each[0])
+        words = {
+            Light.GREY: "there are too few rows to judge",
+            Light.GREEN: "scores are spread much as in development",
+        }.get(light, "scores have shifted since development")
+        return Finding("Latest period", light, f"In {label}, {words} (PSI {shift.psi:.3f}).")
 
     @cached_property
     def fairness_findings(self) -> list[Finding]:

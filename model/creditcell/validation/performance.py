@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import chdtrc
 
 from creditcell.arrays import Floats, Indices, Mask
 from creditcell.ratings import RatingScale
@@ -43,6 +44,8 @@ class Performance:
     shift: float = 0.0
     """What moves the log-odds from these rows to the population, if they are a skewed sample."""
     words: Words = str
+    in_sample: bool = False
+    """Whether the PDs were fitted to these very rows."""
 
     @cached_property
     def population_pds(self) -> Floats:
@@ -104,8 +107,15 @@ class Performance:
 
     @cached_property
     def deciles(self) -> Groups:
-        """Up to ten equal bands, safest first. Their chi-square is Hosmer and Lemeshow's."""
+        """Up to ten equal bands, safest first."""
         return self.grouped(even_places(self.pds, self.weights, 10))
+
+    @property
+    def hosmer_lemeshow(self) -> tuple[float, int, float]:
+        """The statistic, its degrees of freedom and its p. Fitting uses up two degrees."""
+        statistic = self.deciles.chi_square[0]
+        freedom = max(len(self.deciles.rows) - 2 * self.in_sample, 1)
+        return statistic, freedom, float(chdtrc(freedom, statistic))
 
     def confusion(self, accepted: Mask) -> Confusion:
         cells = np.bincount(2 * self.bad.astype(np.intp) + ~accepted, self.weights, 4)

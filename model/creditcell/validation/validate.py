@@ -162,8 +162,14 @@ def validate_table(
         source = f"in {quoted(table.headings[table.find(target)])}"
     sample = sample_of(Results(model, table, scale), ~np.isnan(outcomes), weights)
     used, wanted = sample.used, sample.wanted
+    overlap = sample.overlap(wanted, outcomes[wanted])
     performance = Performance(
-        sample.pds, outcomes[used], sample.weights, sample.results.scale, words=sample.words
+        sample.pds,
+        outcomes[used],
+        sample.weights,
+        sample.results.scale,
+        words=sample.words,
+        in_sample=overlap == 1,
     )
     tested = performance.pds, performance.bad
     return Validation(
@@ -180,5 +186,5 @@ def validate_table(
         ],
         [compare(sample, performance, one) for one in as_list(challengers)],
         assess_fairness(sample, sample.pds, tested, as_list(protected)),
-        sample.overlap(wanted, outcomes[wanted]),
+        overlap,
     )

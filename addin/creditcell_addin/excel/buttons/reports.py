@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _NONE = "(none)"
 
 
-@button("Development report", group="Reports", icon="ReportDesign")
+@button("Development report", group="Reports", icon="CreateReport")
 def development_report(press: "Press") -> str:
     """As Train with options, and write the report on which the new model is signed off."""
     return _develop(press, lambda settings: settings)
