@@ -33,18 +33,24 @@ def best_of(times, work):
     return min(seconds)
 
 
+# A process starts with its parent's peak memory, so a small one stands between.
+_WATCH = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+print(os.waitstatus_to_exitcode(status), time.perf_counter() - start, usage.ru_maxrss)
+"""
+
+
 def process(*command, times=3):
     """The shortest wall time of a whole process, and its peak memory in MB."""
     runs = []
     for _ in range(times):
-        start = time.perf_counter()
-        child = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode not in (0, 3):
+        watcher = [sys.executable, "-c", _WATCH, *map(str, command)]
+        status, seconds, peak = map(float, subprocess.check_output(watcher).split())
+        if status not in (0, 3):
             raise RuntimeError(f"{command} failed")
-        peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-        runs.append((time.perf_counter() - start, peak))
+        runs.append((seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)))
     return min(runs)
 
 

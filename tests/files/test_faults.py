@@ -11,6 +11,7 @@ from msoffcrypto.format.ooxml import OOXMLFile
 
 from creditcell_addin.demo.borrowers import borrowers
 from creditcell_addin.files import fetching, saving
+from creditcell_addin.files.xlsx import loading
 from spreadsheets import parts, repack, table, workbook
 
 LOANS = borrowers(12, seed=7)
@@ -87,6 +88,20 @@ def test_a_file_that_unpacks_past_the_limit(path, refusal, monkeypatch):
     monkeypatch.setattr(fetching, "MOST_UNPACKED_BYTES", 1 << 20)
     repack(path, parts(path) | {"xl/media/padding.bin": bytes(1 << 20)})
     assert "unpacks to over" in refusal()
+
+
+def test_a_sheet_that_spans_too_many_cells(path, refusal):
+    def diagonal(sheet):
+        for place in range(20, 11_000):
+            sheet.cell(place, place, 1)
+
+    workbook(path, LOANS, then=diagonal)
+    assert "over 100,000,000 cells" in refusal()
+
+
+def test_a_sheet_that_holds_too_many_cells(refusal, monkeypatch):
+    monkeypatch.setattr(loading, "MOST_CELLS", 100)
+    assert "has a sheet of over" in refusal()
 
 
 def mutated(xml, draw):

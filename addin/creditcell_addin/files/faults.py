@@ -19,6 +19,19 @@ _DAMAGE: tuple[Any, ...] = (
 )  # fmt: skip
 
 
+MOST_CELLS = 100_000_000
+"""In a sheet's block of used rows and columns. The reader has the same limit."""
+
+
+class TooManyCellsError(Exception):
+    pass
+
+
+def is_too_many_cells(error: BaseException) -> bool:
+    from_reader = isinstance(error, CalamineError) and "Cell limit" in str(error)
+    return from_reader or isinstance(error, TooManyCellsError)
+
+
 def encrypted(path: Path | None) -> CreditcellError:
     return CreditcellError(f"{path} is encrypted: save a copy without the password.")
 
@@ -36,6 +49,10 @@ def reading(path: Path | None, os_errors: bool = True) -> Iterator[None]:
             raise
         raise CreditcellError(f"{path} cannot be read: {error.strerror or error}.") from None
     except BaseException as error:
+        if is_too_many_cells(error):
+            raise CreditcellError(
+                f"{path} has a sheet of over {MOST_CELLS:,} cells: save it as CSV or Parquet."
+            ) from None
         # A fault inside the Rust reader arrives as a class that cannot be imported.
         if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
             raise

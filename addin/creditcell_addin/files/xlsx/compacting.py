@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from creditcell_addin.files.xlsx.markup import Element
-from creditcell_addin.files.xlsx.package import Package, Stream
+from creditcell_addin.files.xlsx.package import BLOCK, Package, Stream
 from creditcell_addin.files.xlsx.sheet_xml import SheetXml
 from creditcell_addin.sheets.addresses import Area, column_number, letters
 
@@ -14,8 +14,13 @@ _SMALL_BLOCK = 2_000_000
 
 
 def is_mostly_empty(package: Package, part: str) -> bool:
-    """Whether a sheet claims far more cells than its XML could hold."""
+    """Whether a sheet spans far more cells than its XML could hold."""
     with package.open(part) as file:
+        if package.size(part) < BLOCK:
+            cells = re.findall(rb' r="([A-Z]{1,3})(\d{1,7})"', file.read())
+            columns = (column_number(one.decode()) + 1 for one in {cell[0] for cell in cells})
+            rows = map(int, {cell[1] for cell in cells})
+            return max(rows, default=0) * max(columns, default=0) > _SMALL_BLOCK
         dimension = Element(SheetXml(file).head).child("dimension")
     try:
         area = Area.parse(dimension.get("ref") if dimension else "")

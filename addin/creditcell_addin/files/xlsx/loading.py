@@ -4,11 +4,13 @@ import io
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
+from itertools import accumulate
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
+from creditcell_addin.files.faults import MOST_CELLS, TooManyCellsError, is_too_many_cells
 from creditcell_addin.files.xlsx.compacting import compacted, is_mostly_empty
-from creditcell_addin.files.xlsx.package import Package
+from creditcell_addin.files.xlsx.package import BLOCK, Package
 from creditcell_addin.files.xlsx.workbook_part import WorkbookPart
 
 Loaded = tuple[CalamineSheet, Sequence[int], Sequence[int]]
@@ -42,6 +44,7 @@ class Loader:
 
     def _start(self, sheet: str, reader: CalamineWorkbook | None) -> Future[Loaded]:
         part = self.workbook.parts[sheet]
+        self._refuse_too_many_cells(part)
         is_sparse = is_mostly_empty(self.package, part)
 
         def load() -> Loaded:
@@ -49,7 +52,7 @@ class Loader:
                 try:
                     return sheet_of(reader or reader_of(self.data), sheet)
                 except CalamineError as error:
-                    if "Cell limit" not in str(error):
+                    if not is_too_many_cells(error):
                         raise
             copy, rows, columns = compacted(self.data, part)
             return sheet_of(reader_of(copy), sheet)[0], rows, columns
@@ -58,6 +61,14 @@ class Loader:
         loading = pool.submit(load)
         pool.shutdown(wait=False)
         return loading
+
+    def _refuse_too_many_cells(self, part: str) -> None:
+        """The reader would find out only after it had filled the memory with them."""
+        if self.package.size(part) > MOST_CELLS * len("<c><v>1</v></c>"):
+            with self.package.open(part) as file:
+                counts = (piece.count(b"c>") for piece in iter(lambda: file.read(BLOCK), b""))
+                if any(total > MOST_CELLS for total in accumulate(counts)):
+                    raise TooManyCellsError
 
 
 def reader_of(data: bytes) -> CalamineWorkbook:
