@@ -283,3 +283,11 @@ def test_past_loans_and_applicants(cli, shared, tmp_path):
     found = table(libreoffice([output], tmp_path / "lo")[0], applicants)
     assert found["PD"].between(0, 1, "neither").all()
     assert found["PD"].astype(float).corr(found["Credit Score"].astype(float), "spearman") < -0.7
+
+
+def test_a_value_typed_among_embedded_formulas_is_not_replaced(cli, model_file, path, score):
+    workbook(path, LOANS)
+    assert cli("embed", path, "--model", model_file, "--classic", "--in-place")[0] == 0
+    column = cells(path)[0].index("Rating") + 1
+    edit(path, lambda book: book["Loans"].cell(3, column, "AAA"))
+    assert re.search(r"typed over the results in \w+3 ", score(status=1))

@@ -67,13 +67,15 @@ class ValuesBook:
                 raise CreditcellError(f"{self.path} is larger than a sheet: write CSV or Parquet.")
             page = Page(sheet, hidden=sheet in self.hidden_sheets)
             times = []
-            for column, cells in zip(grid.column_numbers, map(as_array, grid.columns)):
-                lengths = sorted(len(str(cell)) for cell in cells[:200].tolist())
+            for column, cells in zip(grid.column_numbers, grid.columns):
+                lengths = sorted(len(str(cell)) for cell in cells[:200])
                 page.widen(column, min(max(lengths[-2:][0], len(str(cells[0])), 8), 40) + 2)
                 yield PutColumn(sheet, column, rows, cells)
-                types = list(map(type, cells.tolist())) if cells.dtype == object else []
+                types = list(map(type, cells))
                 for kind in _FORMATS.keys() & types:
                     own = np.array([one is kind for one in types])
-                    times.append(PutColumn(sheet, column, rows[own], cells[own], _FORMATS[kind]))
+                    times.append(
+                        PutColumn(sheet, column, rows[own], as_array(cells)[own], _FORMATS[kind])
+                    )
             yield from times
             yield PutPage(page)

@@ -125,7 +125,9 @@ def typed_over(book: Book, found: Found) -> set[Cell]:
     written = book.formulas(found.sheet, area).items()
     formulas = [cell for cell, text in written if cell[1] in ours and text not in ("#N/A", "NA()")]
     if formulas and has_embedded(book):
-        return set()
+        live, grid = set(formulas), book.grid(found.sheet).within(area)
+        rows = {row for row, _ in live}.intersection(found.rows.tolist())
+        return {(r, c) for r, c, _ in grid.filled() if r in rows and c in ours} - live
     borrowers = set(found.rows.tolist()) if formulas else set()
     cells = {cell for cell in formulas if cell[0] in borrowers}
     if terms := _terms(book, found):

@@ -9,7 +9,7 @@ from creditcell.arrays import Indices
 from creditcell.errors import CreditcellError
 from creditcell.table import Table
 from creditcell.values.categories import read_category
-from creditcell.values.cells import as_array
+from creditcell.values.cells import Cells, as_array
 from creditcell.wording import listed, quoted
 
 _ALREADY_TIDY = re.compile(r"[a-z][^\s]*")
@@ -49,14 +49,23 @@ def read_identifiers(table: Table, heading: str) -> Identifiers:
             f"{quoted(heading)} has no identifier in {listed(cells, most=5)}: fill it in."
         )
     if len(found.rows) < len(found.keys):
-        twins = (
+        rows = [row for row, key in enumerate(found.keys) if found.rows[key] != row]
+        twins = [
             f"{quoted(found.texts[row])} in {table.address(row, column)} and "
             f"{table.address(found.rows[key], column)}"
-            for row, key in enumerate(found.keys)
-            if found.rows[key] != row
-        )
+            for row, key in ((row, found.keys[row]) for row in rows[:3])
+        ] + [f"{len(rows) - 3:,} more"] * (len(rows) > 3)
         raise CreditcellError(
-            f"{quoted(heading)} has duplicate identifiers ({listed(twins, most=3)}): give each "
+            f"{quoted(heading)} has duplicate identifiers ({listed(twins)}): give each "
             "borrower one row, or choose another identifier column."
         )
     return found
+
+
+def tells_apart(cells: Cells) -> bool:
+    """Whether a column could be the identifier. Most show that they are not within a few rows."""
+    for some in (cells[:500], cells):
+        rows = Identifiers(list(map(written, as_array(some).tolist()))).rows
+        if "" in rows or len(rows) < len(some):
+            return False
+    return True

@@ -23,7 +23,7 @@ from creditcell_addin.sheets.page import Choices, Page
 
 HEADINGS = ("Borrower", "Grade", "Reason", "Name", "Expiry")
 _ROLE, _TITLE = "overrides", "Overrides"
-_READY_ROWS = 40
+_READY_ROWS = 22
 _EARLIEST = dt.date(1990, 1, 1)
 
 

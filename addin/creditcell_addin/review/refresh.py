@@ -23,7 +23,7 @@ from creditcell_addin.lending.workbook_model import (
     point_at,
     workbook_model_path,
 )
-from creditcell_addin.review.identifiers import read_identifiers
+from creditcell_addin.review.identifiers import tells_apart
 from creditcell_addin.review.settings import identifier_of
 from creditcell_addin.sheets.addresses import Area
 from creditcell_addin.sheets.book import Book
@@ -124,14 +124,12 @@ def identifier_choices(book: Book, where: str | None = None) -> list[str]:
     inputs, choices = set(map(heading_key, model.input_names)), []
     for header in _headers(book, model, where):
         table = read_at(book, header).table
-        for heading in table.headings:
-            try:
-                if heading and heading_key(heading) not in inputs:
-                    read_identifiers(table, heading)
-                    choices.append(heading)
-            except CreditcellError:
-                # A duplicate must not hide the real identifier: the refresh will name it.
-                choices += [heading] * bool(_IDENTIFYING & set(heading_words(heading)))
-    return sorted(
-        dict.fromkeys(choices), key=lambda one: not _IDENTIFYING & set(heading_words(one))
-    )
+        for heading, cells in zip(table.headings, table.columns):
+            # A duplicate must not hide the real identifier: the refresh will name it.
+            if heading and heading_key(heading) not in inputs:
+                choices += [heading] * (_sounds_identifying(heading) or tells_apart(cells))
+    return sorted(dict.fromkeys(choices), key=_sounds_identifying, reverse=True)
+
+
+def _sounds_identifying(heading: str) -> bool:
+    return not _IDENTIFYING.isdisjoint(heading_words(heading))

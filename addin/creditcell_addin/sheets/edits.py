@@ -16,6 +16,7 @@ class PutPage:
 
     page: Page
     activate: bool = False
+    """Not in a user's file, where it would mean changing the sheet that is selected."""
 
 
 @dataclass(frozen=True)

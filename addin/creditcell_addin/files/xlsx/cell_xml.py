@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from creditcell.values.cells import ERROR_TEXT, CellError, Cells, is_blank, map_distinct
+from creditcell.values.cells import ERROR_TEXT, CellError, Cells, Headed, is_blank, map_distinct
 from creditcell.values.dates import EPOCH
 from creditcell_addin.files.xlsx.markup import escaped
 
@@ -26,6 +26,8 @@ class CellXml:
         self._epoch = dt.datetime.combine(first_day, dt.time())
 
     def endings(self, values: Cells) -> list[str]:
+        if isinstance(values, Headed):
+            return self.endings(values.head) + self.endings(values.body)
         if not isinstance(values, np.ndarray):
             return map_distinct(self.ending, values)
         if values.dtype.kind != "f" or not len(values):
