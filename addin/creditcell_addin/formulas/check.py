@@ -5,7 +5,7 @@ from creditcell.table import Table
 from creditcell_addin.formulas.compiled import Compiled
 from creditcell_addin.formulas.grades import by_grade
 from creditcell_addin.formulas.probes import probes
-from creditcell_addin.formulas.results import Borrower, result_formulas, result_values
+from creditcell_addin.formulas.results import LINE, Borrower, result_formulas, result_values
 from creditcell_addin.formulas.syntax import formula
 from creditcell_addin.lending.workbook_model import AS_TRAINED, EMBEDDED_STATE
 from creditcell_addin.sheets import styles
@@ -118,4 +118,4 @@ def _agrees(pairs: dict[str, tuple[str, str]], rating: Area | None) -> str:
 def _look(heading: str, first: str) -> Style:
     if heading == first:
         return _PD
-    return styles.NUMBER if heading.startswith(("Line", "Score")) else styles.TEXT
+    return styles.NUMBER if heading.startswith((LINE, "Score")) else styles.TEXT

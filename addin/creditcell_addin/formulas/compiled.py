@@ -1,7 +1,6 @@
 """A model as sheets and defined names."""
 
 from creditcell.describe import facts
-from creditcell.errors import CreditcellError
 from creditcell.forms.additive import Additive
 from creditcell.forms.blend import Blend
 from creditcell.model import Model
@@ -78,11 +77,7 @@ class Compiled:
 
     @property
     def card(self) -> CardPage:
-        if not isinstance(self.body, CardPage):
-            raise CreditcellError(
-                f"Only a scorecard has classic formulas, and {self.model.name} is of the kind "
-                f"{self.model.development.kind}: leave out --classic."
-            )
+        assert isinstance(self.body, CardPage)
         return self.body
 
     def functions(self) -> Names:

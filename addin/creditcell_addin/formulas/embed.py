@@ -4,9 +4,11 @@ from collections.abc import Mapping
 
 from creditcell.errors import CreditcellError
 from creditcell.model import Model
+from creditcell.scorecard import Scorecard
 from creditcell.table import Table
-from creditcell.wording import listed, quoted
+from creditcell.wording import quoted
 from creditcell_addin.formulas.check import CHECK, VERDICT, check_page
+from creditcell_addin.formulas.clashes import addin_remarks, is_ours, refuse_taken_names
 from creditcell_addin.formulas.compiled import Compiled, title_of
 from creditcell_addin.formulas.functions import HELP
 from creditcell_addin.formulas.grades import Policy
@@ -21,9 +23,9 @@ from creditcell_addin.formulas.syntax import OURS, Names, stored
 from creditcell_addin.lending.card_sheet import updated_card
 from creditcell_addin.lending.policy import NAME as POLICY_NAME
 from creditcell_addin.lending.policy import PolicyCells, choose_scale, policy_cells
-from creditcell_addin.lending.workbook_model import EMBEDDED, has_embedded
+from creditcell_addin.lending.workbook_model import EMBEDDED
 from creditcell_addin.sheets.addresses import Area
-from creditcell_addin.sheets.book import Book, name_formula, named_area, text_formula
+from creditcell_addin.sheets.book import Book, named_area, named_value, text_formula
 from creditcell_addin.sheets.edits import Change, DefineName, Edit
 from creditcell_addin.sheets.marks import put_own_page, sheet_for
 from creditcell_addin.sheets.page import Formula
@@ -38,6 +40,11 @@ def embed(book: Book, model: Model, where: str | None = None, classic: bool = Fa
 
 class Embedding:
     def __init__(self, book: Book, model: Model, classic: bool = False) -> None:
+        if classic and not isinstance(model.predictor, Scorecard):
+            raise CreditcellError(
+                f"Only a scorecard has classic formulas, and {model.name} is of the kind "
+                f"{model.development.kind}: embed it as LAMBDAs, without --classic."
+            )
         self._book, self._classic = book, classic
         scale, self._source = choose_scale(None, book, model)
         self._policy = cells = policy_cells(book, scale)
@@ -76,7 +83,7 @@ class Embedding:
         check = check_page(sheet_for(book, _CHECK, "Model check"), compiled, self._classic)
         names = compiled.ranges | {CHECK: VERDICT.on(check.name)}
         # The user's formulas may call the functions of an earlier embedding, so these stay.
-        functions = not self._classic or _is_ours(book, "CREDIT_PD")
+        functions = not self._classic or is_ours(book, "CREDIT_PD")
         if functions:
             names |= compiled.functions()
         edits: list[Edit] = [
@@ -98,6 +105,12 @@ class Embedding:
                 "CREDIT_PD and the other functions now work in Excel 365, 2024 and on the web. "
                 "For older versions and LibreOffice, embed classic formulas."
             )
+        if (earlier := named_value(book, EMBEDDED)) and earlier != model.id:
+            lines.append(
+                f"Model {model.id} has replaced {earlier}. Excel recalculates your own formulas on "
+                "opening; in LibreOffice, press Ctrl+Shift+F9."
+            )
+        lines += addin_remarks(book, names)
         return live_columns(book, compiled, where, self._classic) + Change(edits, lines)
 
 
@@ -112,29 +125,10 @@ def _anchors(cells: PolicyCells) -> dict[str, str]:
     return {role: Area.at(row, column).on(cells.sheet) for role, column in cells.columns.items()}
 
 
-def _is_ours(book: Book, name: str) -> bool:
-    """Each of our functions calls another of ours, and our other names have no use elsewhere."""
-    text = name_formula(book, name)
-    return text is not None and has_embedded(book) and (name not in HELP or OURS in text)
-
-
 def _definitions(book: Book, names: Names) -> list[DefineName]:
-    wanted = {name.lower(): name for name in names}
-    tables = [table.name for sheet in book.sheets for table in book.layout(sheet).tables]
-    clashes = [name for name in tables if name.lower() in wanted]
-    for name in book.names:
-        sheet, _, bare = name.rpartition("!")
-        own = wanted.get(bare.lower())
-        # Excel gives a copied sheet its own copies of the names that point into it.
-        if own and (own in HELP if sheet else not _is_ours(book, own)):
-            clashes.append(name)
-    if clashes:
-        raise CreditcellError(
-            f"The workbook has its own {listed(clashes)}, and the formulas need "
-            f"{'that name' if len(clashes) == 1 else 'those names'}: rename yours in the Name "
-            "Manager."
-        )
-    earlier = (name for name in book.names if name.startswith(OURS) and _is_ours(book, name))
+    refuse_taken_names(book, names)
+    wanted = {name.lower() for name in names}
+    earlier = (name for name in book.names if name.startswith(OURS) and is_ours(book, name))
     return [DefineName(name, None) for name in earlier if name.lower() not in wanted] + [
         DefineName(name, stored(text), comment=HELP.get(name, "")) for name, text in names.items()
     ]

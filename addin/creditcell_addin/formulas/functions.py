@@ -53,7 +53,7 @@ def _for_rows(heading: str, answer: str) -> str:
 def borrower_functions(model: Model, inputs: InputsPage, reasons: bool) -> Names:
     pd = f"LET(score, _cc_score(values), {pd_of('score')})"
     note = "IF(_cc_scorable(values), _cc_doubts_of(values), _cc_why(values, cell_of, address_of))"
-    decision = f"""LET(decision, INDEX(scale, _cc_grade({pd}, scale), 3),
+    decision = f"""LET(decision, INDEX(grades, _cc_grade({pd}, grades), 3),
         IF(decision = "Approve", IF(_cc_doubts_of(values) = "", decision, "Refer"), decision))"""
     return {
         **_reading(model, inputs),
@@ -66,8 +66,8 @@ def borrower_functions(model: Model, inputs: InputsPage, reasons: bool) -> Names
         "CREDIT_NOTE": f"""LAMBDA(rows, [headers],
             IFERROR({_for_rows("Note", note)}, "{_NO_HEADERS}"))""",
         "CREDIT_DECISION": f"""LAMBDA(rows, [headers], [policy], LET(
-            scale, IF(ISOMITTED(policy), _cc_own_scale(), _cc_scale(policy)),
-            IF(INDEX(scale, 1, 3) = "", #VALUE!, {_for_rows("Decision", decision)})))""",
+            grades, IF(ISOMITTED(policy), _cc_own_scale(), _cc_scale(policy)),
+            IF(INDEX(grades, 1, 3) = "", #VALUE!, {_for_rows("Decision", decision)})))""",
         "CREDIT_REASONS": f"LAMBDA(rows, [headers], {_reasons(reasons)})",
         # A single value stays one, and does not become an array of one.
         "_cc_map": """LAMBDA(cells, answer_for,
@@ -101,8 +101,8 @@ def _explaining(model: Model, inputs: InputsPage) -> Names:
     count = len(model.inputs)
     doubts = {
         f"_cc_doubt_{place + 1}": f"""LAMBDA(x, IF(ISNUMBER(x),
-            IF({inputs.unfamiliar(place, "x")}, INDEX(_cc_doubts, {place + 1}, 1), ""),
-            INDEX(_cc_blank_doubts, {place + 1}, 1) & ""))"""
+            IF({inputs.unfamiliar(place, "x")}, {inputs.note(place)}, ""),
+            {inputs.note(place, on_blank=True)} & ""))"""
         for place in range(count)
     }
     return doubts | {
@@ -114,7 +114,7 @@ def _explaining(model: Model, inputs: InputsPage) -> Names:
             LET(words, TRIM(x), IF(LEN(words) > 80, LEFT(words, 77) & "...", words))))""",
         "_cc_why": f"""LAMBDA(values, cell_of, address_of, LET(
             unread, _cc_joined(MAP(SEQUENCE({count}), LAMBDA(k, IF(ISERROR(INDEX(values, k, 1)),
-                INDEX(_cc_labels, k, 1) & "{CANNOT_BE_READ}" & address_of(k)
+                INDEX(HSTACK(_cc_labels), k, 1) & "{CANNOT_BE_READ}" & address_of(k)
                 & " (""\" & _cc_shown(cell_of(k)) & ""\")", "")))),
             "{no_pd(model)}" & IF(unread = "",
                 "{MOSTLY_BLANK}" & address_of(XMATCH(TRUE, values = "")), unread)))""",

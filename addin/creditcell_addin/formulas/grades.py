@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from creditcell.ratings import DECISIONS, RatingScale
+from creditcell.ratings import DECISIONS, ON_THE_BOUND, RatingScale
 from creditcell_addin.formulas.blocks import Block
 from creditcell_addin.formulas.syntax import Names, formula, signs, texts
 from creditcell_addin.sheets import styles
@@ -30,7 +30,8 @@ class Policy:
 
 def grade_of(pd: str, bounds: str = "_cc_bounds") -> str:
     """The place of a PD's grade."""
-    return f"1 + SUMPRODUCT(--({signs(pd, bounds, many=True)} > 0))"
+    beyond = signs(f"{pd} * {ON_THE_BOUND}", bounds, many=True)
+    return f"1 + SUMPRODUCT(--({beyond} > 0))"
 
 
 def by_grade(pd: str, column: str) -> str:
@@ -125,7 +126,7 @@ def _is_sound_row(block: Block) -> str:
 _GIVEN = "name_at(k)", "bound_at(k)", "decision"
 _GIVEN_BEFORE = "bound_at(k - 1)", "decision_at(k - 1)"
 
-# A scale is a table of three columns: the grade, its bound and its decision.
+# `grades` is a table of three columns: the grade, its bound and its decision.
 FUNCTIONS: Names = {
     "_cc_own_scale": """LAMBDA(
         IF(_cc_policy_is_sound, HSTACK(_cc_grades, _cc_bounds, _cc_decisions), #VALUE!))""",
@@ -151,13 +152,13 @@ FUNCTIONS: Names = {
         IF(AND(IF(top = 0, TRUE, _cc_usual_headings(block)), MIN(sound) = 1, bound_at(bottom) = 1),
             HSTACK(MAP(places, name_at), MAP(places, bound_at), MAP(places, decision_at)),
             #VALUE!)))""",
-    "_cc_grade": f"LAMBDA(pd, scale, {grade_of('pd', 'INDEX(scale, 0, 2)')})",
-    "_cc_rating": """LAMBDA(x, scale, IF(ISERROR(x), x, IF(LOWER(TRIM(x)) = "pd", "Rating", LET(
+    "_cc_grade": f"LAMBDA(pd, grades, {grade_of('pd', 'INDEX(grades, 0, 2)')})",
+    "_cc_rating": """LAMBDA(x, grades, IF(ISERROR(x), x, IF(LOWER(TRIM(x)) = "pd", "Rating", LET(
         pd, IFERROR(_cc_number(x), #VALUE!),
         IF(pd = "", "", IF(OR(pd < 0, pd > 1), #NUM!,
-            INDEX(scale, _cc_grade(pd, scale), 1)))))))""",
-    "CREDIT_RATING": """LAMBDA(pd, [scale], LET(
-        grades, IF(ISOMITTED(scale), _cc_own_scale(), _cc_scale(scale)),
+            INDEX(grades, _cc_grade(pd, grades), 1)))))))""",
+    "CREDIT_RATING": """LAMBDA(pd, [rating_scale], LET(
+        grades, IF(ISOMITTED(rating_scale), _cc_own_scale(), _cc_scale(rating_scale)),
         IF(ISERROR(INDEX(grades, 1, 1)), #VALUE!,
             _cc_map(pd, LAMBDA(x, _cc_rating(x, grades))))))""",
 }

@@ -66,7 +66,6 @@ class InputsPage:
             "_cc_headings": table.cells("Key"),
             "_cc_labels": table.cells("Called"),
             "_cc_doubts": table.cells("Note on another value"),
-            "_cc_blank_doubts": table.cells("Note on a blank"),
         }
         self.names |= put_workings(page, self._keys + 1, policy)
         self.changes = watch(page, watched)
@@ -90,6 +89,9 @@ class InputsPage:
         )
         known = Categories(*(area.on(self.page.name) for area in areas))
         return reader.category(known, takes_numbers(input_), odd_characters(input_))
+
+    def note(self, place: int, on_blank: bool = False) -> str:
+        return self._table.cell("Note on a blank" if on_blank else "Note on another value", place)
 
     def unfamiliar(self, place: int, value: str) -> str:
         """Whether a value that is not blank is one that training never saw."""

@@ -21,7 +21,8 @@ def probes(model: Model) -> list[tuple[str, list[object]]]:
         return [own[(number + place) % len(own)] for place, own in enumerate(cases)]
 
     rows = [("edges and categories", row(number)) for number in range(max(map(len, cases)))]
-    for place, input_ in enumerate(model.inputs):
+    # With its only input blank, a row is empty and no borrower's.
+    for place, input_ in enumerate(model.inputs if len(cases) > 1 else ()):
         cells = row(place)
         cells[place] = None
         rows.append((f"blank {input_.name}", cells))

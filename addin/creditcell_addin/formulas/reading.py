@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -117,12 +118,15 @@ def takes_numbers(input_: CategoryInput) -> bool:
 
 
 def odd_characters(input_: Input) -> str:
-    """With the capitals of any alphabet in the categories that Excel may not know the case of."""
-    keys = "".join(input_.categories).lower()
+    """With which a text may be one of the input's categories to Python, but not to a formula."""
+    letters = set("".join(input_.categories).lower())
+    # Excel may not know the capitals of other alphabets than the Latin, Greek and Cyrillic.
     rare = {
         letter.upper()
-        for letter in set(keys)
+        for letter in letters
         if letter >= "\u0180" and not ("ά" <= letter <= "ώ" or "а" <= letter <= "џ")
         if letter.upper() != letter and len(letter.upper()) == 1
     }
-    return ODD_CHARACTERS + "".join(sorted(rare - set(ODD_CHARACTERS)))
+    # An accent can be typed as a character of its own.
+    accents = {mark for letter in letters for mark in unicodedata.normalize("NFD", letter)[1:]}
+    return ODD_CHARACTERS + "".join(sorted((rare | accents) - set(ODD_CHARACTERS)))

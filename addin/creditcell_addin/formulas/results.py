@@ -27,6 +27,8 @@ from creditcell_addin.formulas.syntax import repeated, stored
 from creditcell_addin.sheets.addresses import Area
 from creditcell_addin.sheets.book import text_formula
 
+LINE = "Card line"
+_MOST_CHOICES = 30  # In LibreOffice.
 NOT_AVAILABLE = CellError("#N/A")
 _ERROR_WITHOUT_PD = ("PD", "Score", "Rating", "Decision", "Probability", "Predicted")
 
@@ -43,9 +45,11 @@ class Borrower:
 
 
 def line_headings(compiled: Compiled) -> list[str]:
-    """Classic formulas need a cell for each input, which holds its line on the scorecard."""
-    labels = (input_.label[:24].strip() for input_ in compiled.model.inputs)
-    return [f"Line {number}: {label}" for number, label in enumerate(labels, 1)]
+    """Classic formulas need a cell for each input, which holds its line on the scorecard.
+
+    They are numbered and not named, so that the next model takes over the same columns.
+    """
+    return [f"{LINE} {place + 1}" for place in range(len(compiled.model.inputs))]
 
 
 def result_headings(compiled: Compiled, classic: bool) -> list[str]:
@@ -122,17 +126,20 @@ def _classic(compiled: Compiled, borrower: Borrower) -> tuple[str, dict[str, str
     place = f"IFERROR({unread}, {blank})"
     cells = [cell.a1 for cell in borrower.inputs]
     if len(borrower.values.rows) == 1:
-        where = f"ROW({cells[0]}), CHOOSE({place}, {_each('COLUMN', cells)})"
+        where = f"ROW({cells[0]}), {_chosen(place, [f'COLUMN({cell})' for cell in cells])}"
     else:
-        where = f"CHOOSE({place}, {_each('ROW', cells)}), COLUMN({cells[0]})"
+        where = f"{_chosen(place, [f'ROW({cell})' for cell in cells])}, COLUMN({cells[0]})"
     why = f'IFERROR(INDEX(_cc_labels, {unread}) & "{CANNOT_BE_READ}", "{MOSTLY_BLANK}")'
     formulas["Note"] = f"""IF({scored}, MID({doubts}, 3, 9999),
         "{no_pd(model)}" & {why} & ADDRESS({where}, 4))"""
     return score, formulas
 
 
-def _each(function: str, cells: Sequence[str]) -> str:
-    return ", ".join(f"{function}({cell})" for cell in cells)
+def _chosen(place: str, options: Sequence[str]) -> str:
+    first = f"CHOOSE({place}, {', '.join(options[:_MOST_CHOICES])})"
+    if rest := options[_MOST_CHOICES:]:
+        return f"IFERROR({first}, {_chosen(f'{place} - {_MOST_CHOICES}', rest)})"
+    return first
 
 
 def _line(compiled: Compiled, place: int, cell: str) -> str:

@@ -9,8 +9,9 @@ _STATISTICS = ("average", "avg", "mean", "median", "count", "min", "minimum", "m
 _NEAR_THE_TOP = 60
 
 FUNCTIONS: Names = {
+    # HSTACK makes an array of a single value, which not every engine will search or index.
     "_cc_columns": f"""LAMBDA(labels, LET(keys, IFERROR({key_of("labels")}, ""),
-        MAP(_cc_headings, LAMBDA(wanted, LET(hits, EXACT(keys, wanted),
+        MAP(HSTACK(_cc_headings), LAMBDA(wanted, LET(hits, HSTACK(EXACT(keys, wanted)),
             IF(SUM(--hits) = 1, XMATCH(TRUE, hits), 0))))))""",
     # Where the headings are: in the first row that has them all, or else down the first column.
     "_cc_header_row": f"""LAMBDA(block, k, IF(k > MIN(ROWS(block), {_NEAR_THE_TOP}), 0,
@@ -22,7 +23,8 @@ FUNCTIONS: Names = {
             _cc_in_line(block, labels, MIN(COLUMN(block)) - MIN(COLUMN(labels)), COLUMNS(block)),
             TRUE))))""",
     "_cc_in_line": """LAMBDA(block, labels, shift, span,
-        IF(OR(shift = 0, ABS(shift) >= span), TRUE, SHEET(block) <> SHEET(labels)))""",
+        IF(OR(shift = 0, ABS(shift) >= span), TRUE,
+            IFERROR(SHEET(block) <> SHEET(labels), FALSE)))""",
     # Only text compares as greater than empty text; TRUE and errors count with it.
     "_cc_words": """LAMBDA(cells, SUM(--IFERROR(cells > "", TRUE)))""",
     "_cc_label": """LAMBDA(cells, LET(place, XMATCH(TRUE, IFERROR(cells > "", TRUE)),
@@ -57,13 +59,14 @@ FUNCTIONS: Names = {
             _cc_walk(block, labels, ROWS(labels) > 1, 0, heading, answer_for), #VALUE!)))""",
     "_cc_walk": """LAMBDA(block, labels, downwards, top, heading, answer_for, LET(
         places, _cc_columns(labels),
+        cells, IF(ROWS(block) * COLUMNS(block) = 1, HSTACK(IF(ISBLANK(block), "", block)), block),
         address_at, LAMBDA(i, j, IFERROR(
             ADDRESS(MIN(ROW(block)) + i - 1, MIN(COLUMN(block)) + j - 1, 4),
             "row " & i & ", column " & j)),
         in_row, LAMBDA(i, IF(i <= top, IF(i = top, heading, ""), LET(
-            verdict, _cc_is_borrower(block, i, top + 1),
+            verdict, _cc_is_borrower(cells, i, top + 1),
             IF(verdict = 0, "", IF(verdict < 0, NA(), answer_for(
-                LAMBDA(k, INDEX(block, i, INDEX(places, k, 1))),
+                LAMBDA(k, INDEX(cells, i, INDEX(places, k, 1))),
                 LAMBDA(k, address_at(i, INDEX(places, k, 1))))))))),
         in_column, LAMBDA(j, IF(SUM(IFERROR(LEN(INDEX(block, 0, j)), 1)) = 0, "", answer_for(
             LAMBDA(k, INDEX(block, INDEX(places, k, 1), j)),
