@@ -57,8 +57,8 @@ def table_page(name: str, title: str, subtitle: str, rows: pd.DataFrame) -> tupl
     """A sheet with an Excel table of the same name, and the cells under its headings."""
     page = Page(name, frozen=(_TABLE_TOP + 1, 1), landscape=True)
     page.put_title(title, subtitle)
-    headings = [plain_name(column).replace(" id", " ID") for column in rows]
-    looks = [look_of(column) for column in rows]
+    headings = [plain_name(column).replace(" id", " ID") for column in rows.columns]
+    looks = [look_of(column) for column in rows.columns]
     area = page.put_table(_TABLE_TOP, 0, headings, map(cells_of, rows.to_numpy()), looks)
     for column in area.columns:
         page.widths[column] += 2  # For the filter's button.

@@ -81,7 +81,7 @@ def _second_month(first: pd.DataFrame, model: Model) -> pd.DataFrame:
 
 
 def _riskiest(loans: pd.DataFrame, model: Model) -> list[int]:
-    return np.argsort(-model.predict_pd(loans), kind="stable").tolist()
+    return list(np.argsort(-model.predict_pd(loans), kind="stable"))
 
 
 def _overrides(loans: pd.DataFrame, model: Model) -> Sequence[Override]:
