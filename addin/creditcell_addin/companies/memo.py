@@ -16,7 +16,8 @@ from creditcell_addin.sheets.charts import Axis, Chart, Series
 from creditcell_addin.sheets.page import Page
 from creditcell_addin.sheets.styles import Style
 
-_COLUMNS, _WIDTH = 9, 13.5
+_COLUMNS, _WIDTH = 9, 15
+_MOST_REASONS = 6
 _CHART_ROWS = 10
 _FIGURES = (
     "revenue", "ebit", "net_income", "total_assets", "tangible_net_worth", "nowc",
@@ -108,16 +109,20 @@ class _Memo:
 
     def reasons_and_limit(self) -> None:
         one = self.one
-        self.heading(("What weighs most against it", 5, _HEADING), ("Credit limit", 4, _HEADING))
+        self.heading(("What weighs most in the model", 6, _HEADING), ("Credit limit", 3, _HEADING))
         top, text = self.row, styles.TEXT.but(size=10)
-        calm = "Nothing weighs against it in the model." if one.pd < 1 else "It is in default."
-        for reason in one.reasons or [calm]:
-            self.cells((reason, 5, text))
+        reasons = [("Against", reason) for reason in one.reasons]
+        if one.pd < 1:
+            strengths = self.assessed.strengths[0][: _MOST_REASONS - len(reasons)]
+            reasons += [("For", reason) for reason in strengths]
+        for side, reason in reasons or [("Against", "It is in default")]:
+            colour = styles.GREEN.colour if side == "For" else styles.RED.colour
+            self.cells((f"{side}: {reason}", 6, text.but(colour=colour)))
         bottom, self.row = self.row, top
         for line in one.limit.working:
             look = text.but(bold=line is one.limit.working[-1] and not math.isnan(line.amount))
-            amount = look.but(align="right", indent=0, number_format="#,##0")
-            self.cells((line.what, 3, look), (line.amount, 1, amount), column=5)
+            amount = look.but(align="right", number_format="#,##0")
+            self.cells((line.what, 2, look), (line.amount, 1, amount), column=6)
         self.row = max(self.row, bottom)
 
     def trail(self) -> None:
@@ -161,10 +166,13 @@ class _Memo:
             look = figure_look(one.measure.form, accounts)
             if any(abs(value) >= 1e9 for value in values):
                 look = look.but(size=9, indent=0)
-            if not all(map(math.isnan, values)):
-                shown[key] = one, self.years._replace(top=self.row, bottom=self.row)
+            name = one.measure.name, 2, styles.TEXT.but(bold=key == "nowc")
+            if all(map(math.isnan, values)):
+                self.cells(name, (one.note, _COLUMNS - 2, _SMALL))
+                continue
+            shown[key] = one, self.years._replace(top=self.row, bottom=self.row)
             self.cells(
-                (one.measure.name, 2, styles.TEXT.but(bold=key == "nowc")),
+                name,
                 *((value, 1, look.but(bold=key == "nowc")) for value in values),
                 (one.trend, 1, trend_look(one.trend)),
                 (one.note, rest, _SMALL),

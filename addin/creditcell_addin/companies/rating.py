@@ -1,6 +1,7 @@
 """Rating a workbook's companies: the one piece of logic behind the command, button and refresh."""
 
 import datetime as dt
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -30,7 +31,10 @@ from creditcell_addin.lending.policy import choose_scale
 from creditcell_addin.lending.workbook_model import load_cached
 from creditcell_addin.sheets.book import Book
 from creditcell_addin.sheets.edits import Change, Edit
+from creditcell_addin.sheets.grid import Grid
 from creditcell_addin.sheets.marks import own_sheet, own_sheets, put_own_page, sheet_for
+
+_OUR_TITLES = re.compile(r"Company mapping$|As of [\d-]{10}, on (?:the accounts|each company)")
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,8 @@ class Rated:
             memo = memo_page(sheet_for(book, "company_memo", "Credit memo"), assessed, self.basis)
             edits += put_own_page(memo, "company_memo", show)
             sheet = sheet_for(book, "company_ratios", "Company ratios")
-            edits += put_own_page(ratios_page(sheet, assessed.figures), "company_ratios")
+            ratios = ratios_page(sheet, assessed.figures, assessed[0].unit)
+            edits += put_own_page(ratios, "company_ratios")
         mapping = sheet_for(book, MAPPING_ROLE, "Company mapping")
         edits += put_own_page(mapping_page(mapping, accounts, self.given.corrections), MAPPING_ROLE)
         answers = self.given.answers
@@ -115,6 +120,7 @@ def accounts_in(book: Book, as_of: dt.date, given: Given, others: Sequence[str] 
     """A hidden sheet is often an old draft, so it is read only if the user names it."""
     named = str(value_of(given.answers.entries.get(FACTS["sheets"].name)) or "").lower()
     theirs = [name for name in book.sheets if name not in own_sheets(book)]
+    theirs = [name for name in theirs if not _is_a_copy(book.grid(name))]
     hidden = [name for name in theirs if name in book.hidden_sheets and name.lower() not in named]
     sheets = [_sheet(book, name) for name in theirs if name not in hidden]
     mapping, facts = given.corrections.mapping, given.answers.facts
@@ -125,6 +131,11 @@ def accounts_in(book: Book, as_of: dt.date, given: Given, others: Sequence[str] 
             raise
         names = listed(map(quoted, hidden), most=3)
         raise NoStatementsError(f"{error} Hidden sheets were not read: {names}.") from None
+
+
+def _is_a_copy(grid: Grid) -> bool:
+    """Users keep last year's memo as a copy of its sheet, which has no mark."""
+    return any(_OUR_TITLES.match(str(cell)) for cells in grid.columns[:1] for cell in cells[:2])
 
 
 def _sheet(book: Book, name: str) -> Sheet:

@@ -3,6 +3,7 @@
 from creditcell.companies.items import ITEMS
 from creditcell.companies.ratios import ALTMAN_TERMS, Figures
 from creditcell.companies.tables import measure_rows
+from creditcell.companies.units import Unit
 from creditcell_addin.companies.entries import HELP
 from creditcell_addin.companies.formats import figure_look, trend_look
 from creditcell_addin.sheets import styles
@@ -12,14 +13,14 @@ _HEADER_ROW = 3
 _GROUP = styles.TEXT.but(bold=True, colour=styles.NAVY, fill=styles.MIST)
 
 
-def ratios_page(sheet: str, figures: Figures) -> Page:
+def ratios_page(sheet: str, figures: Figures, unit: Unit) -> Page:
     accounts = figures.accounts
     years = list(map(str, accounts.year.tolist()))
     last = len(years)
     page = Page(sheet, frozen=(_HEADER_ROW + 1, 1), landscape=True)
     page.widths |= dict.fromkeys(range(last + 2), _width(figures)) | {0: 36, last + 1: 13}
     page.widths |= {last + 2: 40, last + 3: 66}
-    page.put_title("Company ratios", f"Amounts: {accounts.unit}. Trends span up to four years.")
+    page.put_title("Company ratios", f"Amounts: {unit}. Trends span up to four years.")
     left, right = (styles.HEADING.but(align=side, indent=1) for side in ("left", "right"))
     headings = ["Measure", *years, "Trend", "Note", "Definition"]
     page.put_row(_HEADER_ROW, 0, headings, [left, *[right] * last, left, left, left])

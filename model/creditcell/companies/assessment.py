@@ -128,6 +128,7 @@ class Assessments(Sequence[Assessment]):
         rows = accounts.latest
         features = {n: v[rows] for n, v in feature_columns(self.figures, model.input_names).items()}
         results = Results(model, table_of_columns(features))
+        self._explained = results, np.array(list(features.values()))
         columns = {key: self.figures[key] for key in _FIGURES}
         columns["nowc_falls"] = nowc_falls(self.figures)
         self._all = [
@@ -137,7 +138,7 @@ class Assessments(Sequence[Assessment]):
                     rows.tolist(),
                     zip(*(values[rows].tolist() for values in columns.values())),
                     results.pd.tolist(),
-                    reasons_of(results, np.array(list(features.values()))),
+                    reasons_of(*self._explained),
                     results.notes.tolist(),
                 )
             )
@@ -148,6 +149,11 @@ class Assessments(Sequence[Assessment]):
 
     def __getitem__(self, place: Any) -> Any:
         return self._all[place]
+
+    @property
+    def strengths(self) -> list[tuple[str, ...]]:
+        """For each company, the inputs that count most in its favour."""
+        return reasons_of(*self._explained, against=False)
 
     @property
     def unrated(self) -> int:

@@ -56,6 +56,7 @@ FACTS = {
     "economic_outlook": Fact("Economic outlook", "For the next year, where it trades."),
 }
 _COUNTS = ("employees", "years_in_business", "court_actions")
+_UNANSWERED = BLANK_WORDS - {"none"} | {"unknown", "not known", "not assessed", "?"}
 _LEGAL_STATUSES = ("active", "in liquidation", "in administration", "dissolved", "bankrupt")
 _SAME_ANSWERS = {
     "true": "yes", "y": "yes", "false": "no", "n": "no", "liquidation": "in liquidation",
@@ -99,7 +100,7 @@ def read_facts(given: Mapping[str, Any]) -> dict[str, Any]:
 def read_fact(key: str, cell: Any) -> dict[str, Any]:
     """Nothing for a blank. A unit such as "EUR thousands" gives the currency too."""
     text = read_category(cell)
-    if is_blank(cell) or (text and text.lower() in BLANK_WORDS - {"none"}):
+    if is_blank(cell) or (text and text.lower() in _UNANSWERED):
         return {}
     value: Any = text
     hint = "text"

@@ -87,9 +87,9 @@ FEATURES: dict[str, Feature] = {
     "Working capital to assets": _of_assets("safer", lambda f: f["working_capital"]),
     "Retained earnings to assets": _of_assets("safer", lambda f: f["retained_earnings"]),
     "Liquid assets to assets": _of_assets("safer", _liquid),
-    "Share of net assets lost": Feature("riskier", _share_lost),
-    "Rise in net assets to assets": _of_assets("safer", _rise_in_net_assets),
-    "Net assets a year on to assets": _of_assets("safer", _net_assets_next_year),
+    "Share of equity lost": Feature("riskier", _share_lost),
+    "Rise in equity to assets": _of_assets("safer", _rise_in_net_assets),
+    "Equity ratio projected on trend": _of_assets("safer", _net_assets_next_year),
     "Opening long-term debt to assets": _of_assets(
         "riskier", lambda f: f.last_year("long_term_debt")
     ),
@@ -105,7 +105,7 @@ FEATURES: dict[str, Feature] = {
     "Long-term liabilities to assets": _of_assets(
         "riskier", lambda f: f["total_liabilities"] - f["current_liabilities"]
     ),
-    "Net assets plus net income to assets": _of_assets(
+    "Equity ratio projected on earnings": _of_assets(
         "safer", lambda f: _net_assets(f) + f["net_income"]
     ),
     "Liquid assets plus EBITDA to current liabilities": Feature(

@@ -23,6 +23,7 @@ from creditcell.companies.titles import context_of, not_annual, scope_of
 from creditcell.companies.units import Unit, unit_in
 from creditcell.companies.vocabulary import meaning_of, section_of
 from creditcell.values.cells import is_blank
+from creditcell.values.dates import date_of
 
 _HEADS_YEARS = re.compile(
     r"\b(?:years?|fy|period|date|ended|ending|as at|as of|particulars|items?|description|notes?"
@@ -152,6 +153,8 @@ def _periods_in(
     row: Sequence[Any], day_first: bool | None, current: dict[int, Period]
 ) -> dict[int, Period]:
     """The periods of a row of headings; nothing for any other row."""
+    if not current and (serials := _day_numbers(row)):
+        return serials
     periods = {}
     for place, cell in enumerate(row[1:], 1):
         if is_blank(cell):
@@ -174,6 +177,17 @@ def _periods_in(
     if current and not (context_of(label) or _HEADS_YEARS.search(label) or section_of(label)):
         return periods if steps == {1} and (not label or len(years) > 2) else {}
     return periods if max(steps, default=0) <= 12 else {}
+
+
+def _day_numbers(row: Sequence[Any]) -> dict[int, Period]:
+    """Dates that have lost their format are day numbers: month ends, a year apart."""
+    days = {place: amount_in(cell, ".") for place, cell in enumerate(row) if is_amount(cell)}
+    steps = {abs(later - earlier) for earlier, later in pairwise(days.values())}
+    if not steps or steps - {365, 366} or not all(25_000 < day < 75_000 for day in days.values()):
+        return {}
+    dates = {place: date_of(day) for place, day in days.items()}
+    month_ends = all(date == month_end(date.year, date.month) for date in dates.values())
+    return {place: Period(date.year, date) for place, date in dates.items() if month_ends}
 
 
 def _runs(places: list[int], body: Sequence[Sequence[Any]]) -> Iterator[list[int]]:

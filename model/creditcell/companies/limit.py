@@ -33,7 +33,7 @@ def suggest_limit(company: Company, pd: float, advisory: bool, rules: Rules) -> 
     figures, scale = company.figures, SCALES[company.unit.scale]
     worth = "tangible net worth", figures["tangible_net_worth"]
     if math.isnan(worth[1]):
-        worth = "equity (no intangible assets were found)", figures["equity"]
+        worth = "equity (intangibles unknown)", figures["equity"]
     bases = {
         "limit_net_worth": worth,
         "limit_nowc": ("NOWC", figures["nowc"]),
@@ -48,14 +48,17 @@ def suggest_limit(company: Company, pd: float, advisory: bool, rules: Rules) -> 
     if not working:
         return no_limit("The rules give no base for a limit")
     limit = max(min(line.amount for line in working), 0)
-    working.append(Working("The lowest of these, and not below nil", limit))
+    working.append(Working("The lowest, but not below nil", limit))
     if cases := rules["limit_by_pd"]:
         share = cases[min(within)] if (within := [case for case in cases if pd <= case]) else 0
         limit *= share
         working.append(Working(f"{percent(share)} of that at a PD of {percent(pd)}", limit))
     for share in rules["limit_advisory"].values() if advisory else ():
         limit *= share
-        working.append(Working(f"{percent(share)} of that under Credit Advisory", limit))
+        working.append(Working(f"{percent(share)} of that under advisory", limit))
+    if limit > (most := rules["limit_most"].get(company.unit.currency, math.inf)):
+        limit = most
+        working.append(Working("The most for one company", limit))
     step = 10.0 ** (math.floor(math.log10(limit)) - 1) if limit >= 100 else 1
     limit = math.floor(limit / step + 1e-9) * step
     return Limit(limit, (*working, Working("Suggested limit, rounded down", limit)))

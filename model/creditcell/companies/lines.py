@@ -21,7 +21,7 @@ Context = Statement | Literal["analysis"] | None
 """What a stretch of rows is. An analysis, such as a table of ratios, only quotes the statements."""
 
 _SUFFIXES = {"k": 1e3, "m": 1e6, "b": 1e9, "bn": 1e9}
-_SHORTENED = re.compile(r"(\W*\d{1,3}(?:[.,]\d+)?) ?(k|m|bn?)(\)?)", re.IGNORECASE)
+_SHORTENED = re.compile(r"(?!\d{4} ?b)(\W*\d[\d.,]*) ?(k|m|bn?)(\)?)", re.IGNORECASE)
 
 
 def _counted_place(row: int, column: int) -> str:

@@ -1,6 +1,7 @@
 """Reading a portfolio: a row for each company and year, with line items across."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +14,12 @@ from creditcell.companies.facts import fact_named, legal_status_in
 from creditcell.companies.headers import is_amount, is_text
 from creditcell.companies.lines import Block, Line, Reading, Sheet
 from creditcell.companies.outline import settle_columns
-from creditcell.companies.periods import Period, period_in_column, period_in_title, what_else
+from creditcell.companies.periods import (
+    Period,
+    period_in_column,
+    period_in_title,
+    what_else,
+)
 from creditcell.companies.titles import context_of
 from creditcell.companies.units import unit_in
 from creditcell.companies.vocabulary import meaning_of, words_of
@@ -116,7 +122,9 @@ def listing_in(sheet: Sheet) -> Listing | None:
         if len(items) >= 2 and all(is_blank(cell) or is_text(cell) for cell in row):
             headings = tuple("" if is_blank(cell) else str(cell) for cell in row)
             listing = Listing(sheet, number, headings)
-            if len(items) > 2 or listing.key is not None or listing.place(_YEAR) is not None:
+            under = (c for r in sheet.top(number + 2)[number + 1 :] for c in r if not is_blank(c))
+            dated = listing.dated is not None or period_in_column(next(under, None), None)
+            if len(items) > 2 or listing.key is not None or dated:
                 return listing
     return None
 
@@ -158,7 +166,7 @@ def read_portfolio(
                 further[name] = _spread(rows.columns[place], source, further.get(name))
     for number, name in zip(company.tolist(), facts.pop("company", ())):
         if not is_blank(name):
-            names[number] = read_category(name) or names[number]
+            names[number] = _key(name) or names[number]
     used, company = np.unique(company, return_inverse=True)
     return Reading(
         blocks,
@@ -303,4 +311,5 @@ class _Rows:
 
 def _key(cell: Any) -> str:
     """An identifier such as 00123 keeps its zeros."""
-    return " ".join(cell.split()) if isinstance(cell, str) else read_category(cell) or ""
+    text = " ".join(cell.split()) if isinstance(cell, str) else read_category(cell) or ""
+    return unicodedata.normalize("NFC", text)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from creditcell.arrays import Floats, Mask
+from creditcell.arrays import Floats, Indices, Mask
 from creditcell.companies.accounts import Accounts
 from creditcell.companies.checks import failed_checks
 from creditcell.companies.completion import Completion, complete
@@ -74,6 +74,8 @@ def read_accounts(
         raise NoStatementsError(" ".join([_NOTHING, *reading.remarks]))
     if assumed[kept][-1]:
         remarks.append("The year-end month is not stated, so it was taken to be December.")
+    if not reading.portfolio and (cells := _unreadable(choice, np.flatnonzero(kept)[:-1])):
+        remarks.append(f"In earlier years, these cannot be read: {listed(cells, most=12)}.")
     faults: dict[int, list[str]] = {}
     places = np.cumsum(kept) - 1
     for row, fault in _faults(reading, choice, done, read):
@@ -212,6 +214,16 @@ def _faults(
         yield row, f"No amount was found for {names} in {reading.year[row]}: {remedy}."
     for row, failure in failed_checks(done.amounts, read):
         yield row, f"In {reading.year[row]}, {failure}: correct the statements or the mapping."
+
+
+def _unreadable(choice: Choice, rows: Indices) -> list[str]:
+    return [
+        line.cell(row)
+        for row in rows[::-1].tolist()
+        for taken in choice.taken.values()
+        for line in taken.lines
+        if np.isinf(taken.amounts[row]) and np.isinf(line.amounts[row])
+    ]
 
 
 def _other_dates(reading: Reading, choice: Choice) -> Iterator[tuple[int, str]]:

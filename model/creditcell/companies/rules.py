@@ -94,6 +94,10 @@ RULES = {
         "By the final PD. Beyond the last case the limit is nil.",
         ((0.003, 1.0), (0.014, 0.75), (0.045, 0.5), (0.09, 0.25)),
     ),
+    "limit_most": Rule(
+        "Limit: at most", "currencies", "threshold", "The most that you would risk on one company.",
+        ((_MAJOR, 5_000_000), ("INR", 250_000_000)),
+    ),
     "limit_advisory": Rule(
         "Limit: share granted under advisory", "none", "share", "", ((None, 0.5),)
     ),

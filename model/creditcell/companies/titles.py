@@ -9,7 +9,7 @@ from creditcell.companies.periods import what_else
 
 _ANALYSIS = re.compile(
     r"\b(?:ratios|^ratio$|ratio analysis|altman|z.?scores?|du ?pont|common.?size"
-    r"|valuation|dcf|kpis?|dashboard|charts?|credit memo|segments?"
+    r"|valuation|dcf|kpis?|dashboard|charts?|segments?"
     r"|(?:vertical|horizontal|trend) analysis|changes in (?:\S+ )?equity"
     r"|statements? of (?:stock|share)holders)\b"
 )

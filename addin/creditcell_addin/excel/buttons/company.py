@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 def rate_company(press: "Press") -> str | None:
     """Read this workbook's financial statements, and write a credit memo, or a row for each
     company of a portfolio."""
-    from creditcell.companies.periods import as_of_date
     from creditcell.companies.reading import NoStatementsError
     from creditcell_addin.companies.fill_in import statements_page
     from creditcell_addin.companies.rating import Given, rate
@@ -21,7 +20,7 @@ def rate_company(press: "Press") -> str | None:
     from creditcell_addin.sheets.marks import free_sheet_name
 
     book = press.book
-    as_of = as_of_date(press.ask("Rate as of which date?", dt.date.today().isoformat()))
+    as_of = press.ask_date("Rate as of which date?", dt.date.today())
     press.progress("rating")
     try:
         rated = press.settled(lambda stated: rate(book, as_of, Given(stated=stated)))
