@@ -1,21 +1,26 @@
-"""Cell functions, timed inside the Python process through xlwings' real `call_udf`.
+"""Cell functions and buttons, timed inside the Python process through xlwings' real code.
 
-The peer is the usual do-it-yourself function: a scikit-learn pipeline behind xlwings' DataFrame
-converter. Excel's own time, and that of COM, are not included: there is no Excel here.
+The peer is the usual do-it-yourself function or macro: a scikit-learn pipeline behind xlwings'
+DataFrame converter, which gives PDs alone. Excel's own time, and that of COM, are not included:
+there is no Excel here. Each button's row counts its trips to Excel instead.
 """
 
 import json
 import runpy
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
+from unittest.mock import patch
 
 from timing import Timing, best_of, process, report
 
 SERVER = "creditcell_addin.excel.server"
-FAKE_WINDOWS = Path(__file__).resolve().parents[1] / "tests" / "fake_excel" / "windows.py"
-PEER = "scikit-learn in a plain xlwings function"
+TESTS = Path(__file__).resolve().parents[1] / "tests"
+PEER = "scikit-learn behind plain xlwings"
+
+SLOWER_KINDS = ["boosting", "forest", "ensemble"]
 
 PEER_MODULE = """
 from pathlib import Path
@@ -28,11 +33,18 @@ pipeline = joblib.load(Path(__file__).with_name("peer.joblib"))
 @xlwings.ret(transpose=True)
 def PEER_PD(frame):
     return pipeline.predict_proba(frame)[:, 1]
+
+def peer_button(book):
+    sheet = book.sheets["Loans"]
+    frame = sheet.used_range.options(pandas.DataFrame, index=False).value
+    sheet["U2"].options(transpose=True).value = pipeline.predict_proba(frame)[:, 1]
 """
 
 
 def call_udf():
-    return runpy.run_path(str(FAKE_WINDOWS))["xlwings_for_windows"]().udfs.call_udf
+    return runpy.run_path(str(TESTS / "fake_excel" / "windows.py"))[
+        "xlwings_for_windows"
+    ]().udfs.call_udf
 
 
 def loans(count, seed):
@@ -103,6 +115,96 @@ def first_call(folder, ours):
         call_udf()("peer_udf", "PEER_PD", (rows,))
 
 
+def measure_kinds(folder, table, kinds):
+    import creditcell
+
+    call, (frame, outcome) = call_udf(), loans(6000, 1)
+    for kind in kinds:
+        path = str(folder / f"{kind}.json")
+        creditcell.train(frame.assign(default=outcome), "default", kind=kind, folds=0).save(path)
+        rows = [(table[n : n + 1], table[:1], path) for n in range(1, 201)]
+        seconds = best_of(5, lambda rows=rows: [call(SERVER, "CREDIT_PD", one) for one in rows])
+        yield Timing("CREDIT_PD", f"{kind}, one row, warm", seconds / len(rows))
+        seconds = best_of(2, lambda path=path: call(SERVER, "CREDIT_PD", (table, None, path)))
+        yield Timing("CREDIT_PD", f"{kind}, {len(table) - 1:,} rows by 20 columns", seconds)
+
+
+class BigSheet:
+    """Stands in for the sheet Loans, since the tests' Excel is too slow for so many cells."""
+
+    def __init__(self, rows):
+        self.rows, self.seconds, self.cells_written = rows, 0.0, 0
+
+    def invoke(self, real, com, operation, name, *given):
+        start = time.perf_counter()
+        try:
+            target = com.target
+            on_loans = type(target).__name__ == "Range" and target.sheet.name == "Loans"
+            is_block = on_loans and name in ("Value", "Formula") and target.first.bottom > 1
+            is_format = name == "Run" and given[0][0].endswith(("Format", "CopyLook"))
+            if not (is_block or is_format):
+                return real(com, operation, name, *given)
+            com.log.append(name)
+            if is_block:
+                return self._block(target.first, operation)
+            return None
+        finally:
+            self.seconds += time.perf_counter() - start
+
+    def _block(self, area, operation):
+        if operation == "vba_set":
+            self.cells_written += area.rows * area.columns
+            return None
+        rows, blanks = self.rows[area.top - 1 : area.bottom], (None,) * area.right
+        return tuple((row + blanks)[area.left - 1 : area.right] for row in rows)
+
+
+def pressed(folder, rows, act):
+    """The seconds that Python takes over a press on a new workbook, and its trips to Excel."""
+    from fake_excel import Excel, com
+
+    excel, sheet = Excel(), BigSheet(rows)
+    excel.write("Loans!A1", [rows[0]])
+    excel.write(f"Loans!T{len(rows)}", [[1]])
+    excel.write("Setup!A1", [[folder / "loans.json"]])
+    excel.api.Names.Add("CreditModel", "=Setup!$A$1")
+    excel.save(Path(tempfile.mkdtemp(dir=folder), "book.xlsx"))
+    invoke, to_vba = com.Com._invoke, com.to_vba
+    with (
+        patch.object(com.Com, "_invoke", lambda *given: sheet.invoke(invoke, *given)),
+        patch.object(com, "to_vba", lambda x: None if is_long(x) else to_vba(x)),
+    ):
+        seconds = best_of(1, lambda: act(excel))
+    assert sheet.cells_written >= len(rows) - 1, excel.dialogs
+    return seconds - sheet.seconds, len(excel.trips)
+
+
+def is_long(value):
+    return isinstance(value, list) and len(value) >= 1000
+
+
+def measure_buttons(folder, table):
+    import peer_udf
+
+    sys.path.append(str(TESTS))
+    presses = {
+        "Score sheet": lambda excel: excel.press("score_sheet", at="Loans"),
+        "Refresh ratings": lambda excel: excel.press("refresh_ratings", ..., ..., at="Loans"),
+    }
+
+    def best(rows, act):
+        return min(pressed(folder, rows, act) for _ in range(2))
+
+    for count in (1000, len(table) - 1):
+        rows = table[: count + 1]
+        theirs, _ = best(rows, lambda excel: peer_udf.peer_button(excel.book))
+        for label, act in presses.items():
+            seconds, trips = best(rows, act)
+            work = f"{count:,} rows by 20 columns, in {trips:,} trips to Excel"
+            peer = (PEER, theirs) if label == "Score sheet" else ()
+            yield Timing(f"{label} button", work, seconds, *peer)
+
+
 def measure(quick: bool) -> Iterator[Timing]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -139,6 +241,8 @@ def measure(quick: bool) -> Iterator[Timing]:
             process(sys.executable, __file__, name, who) for who in ("ours", "peer")
         )
         yield Timing("CREDIT_PD", "first call, in a new process", seconds, PEER, theirs)
+        yield from measure_kinds(folder, table, ["boosting"] if quick else SLOWER_KINDS)
+        yield from measure_buttons(folder, table)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 import pytest
 
-from fake_excel import Excel, rows_of
+from fake_excel import Excel
+from spreadsheets import rows_of
 
 
 @pytest.fixture

@@ -11,7 +11,8 @@ from creditcell_addin.excel import writer
 from creditcell_addin.excel.press import Press
 from creditcell_addin.files.opening import open_book
 from creditcell_addin.sheets.addresses import Area
-from fake_excel import Excel, rows_of
+from fake_excel import Excel
+from spreadsheets import rows_of
 
 MANUAL = -4135
 
@@ -61,6 +62,17 @@ def test_trips_to_excel_do_not_grow_with_the_table(excel, history, model_file):
     assert long.press("score_sheet", at="Loans!A1").startswith("Scored 150 rows")
     assert long.trips.count("Range.Value=") == excel.trips.count("Range.Value=") == 2
     assert len(long.trips) < len(excel.trips) + 20
+
+
+def test_odd_cells_far_down_a_long_table(excel, history, model):
+    loans = history.drop(columns="default").head(230)
+    excel.write("Loans!A1", rows_of(loans))
+    excel.write("Loans!C221", [["=1/0"]])
+    excel.api.Sheets("Loans").Range("E:E").NumberFormat = "$#,##0.00"
+    excel.press("score_sheet", at="Loans!A1")
+    pds = list(model.predict_pd(loans))
+    assert column(excel, "Loans", "PD") == [*pds[:219], CellError("#N/A"), *pds[220:]]
+    assert "C221" in column(excel, "Loans", "Note")[219]
 
 
 def test_an_excel_table_grows_over_its_results(excel):
@@ -125,6 +137,12 @@ def test_a_refusal_is_a_plain_message_and_changes_nothing(excel):
     excel.api.Sheets("Loans").Protect()
     assert excel.press("score_sheet", at="Loans!A1").endswith("unprotect it first.")
     assert excel.read("Loans") == before
+
+
+def test_an_addin_from_another_release_asks_to_be_installed_again(excel, monkeypatch):
+    monkeypatch.setattr("creditcell_addin.excel.press.__version__", "99.0")
+    assert "creditcell install" in excel.press("score_sheet", at="Loans!A1")
+    assert "PD" not in excel.read("Loans")[0]
 
 
 def test_settings_come_back_when_writing_fails(excel, monkeypatch, tmp_path):
@@ -273,9 +291,6 @@ def test_refresh_without_an_identifier_asks_for_no_date(excel, loans, model):
 
 def test_the_selected_table_is_the_loan_book(excel, loans):
     excel.write("Other!A1", rows_of(loans.head(5)))
-    excel.write("Third!A1", rows_of(loans.head(3)))
-    for sheet in ("Third", "Other"):
-        excel.press("score_sheet", at=sheet)
     excel.press("refresh_ratings", "loan_id", "2026-01-31", at="Other!B3")
     assert "Final rating" in excel.read("Other")[0]
     excel.press("refresh_ratings", "2026-02-28", at="Loans!B3")

@@ -7,13 +7,15 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import creditcell
 from creditcell.values.cells import CellError
 from creditcell_addin.excel.failures import last_refusal
-from fake_excel import Excel, rows_of, xlwings
+from creditcell_addin.excel.functions import cell_functions
+from fake_excel import Excel, xlwings
+from spreadsheets import rows_of
 
 NA, VALUE = CellError("#N/A"), CellError("#VALUE!")
 POLICY = [
@@ -259,3 +261,31 @@ def test_cells_do_not_each_wait_for_a_python_that_cannot_start(excel):
         assert excel.evaluate("=CREDIT_RATING(0.1)") == [[VALUE]]
     assert len(excel.server.commands) == 1
     assert "creditcell doctor" in excel.press("recalculate")
+
+
+ODD_CELLS = st.sampled_from(
+    [
+        *(None, "", " ", True, 0.0, 0.03, -1.0, 1e300, "abc", "2%", "1,200", "x" * 300),
+        *("annual_income", "Total", "Rent", "Grade", "2025", "Cash", "loans.json", "a\0b"),
+        *(dt.datetime(2025, 12, 31, tzinfo=dt.UTC), -2146826281),
+    ]
+)
+ODD_RANGES = st.integers(1, 3).flatmap(
+    lambda width: st.lists(st.tuples(*[ODD_CELLS] * width), min_size=1, max_size=4).map(tuple)
+)
+
+
+@pytest.mark.parametrize("name", cell_functions())
+@settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(data=st.data())
+def test_odd_arguments_get_an_answer_or_a_reason(model_file, name, data):
+    sent = [
+        data.draw(st.none() | ODD_CELLS | ODD_RANGES if one.optional else ODD_CELLS | ODD_RANGES)
+        for one in cell_functions()[name].parameters
+    ]
+    workbook = str(model_file.with_name("book.xlsx")), ("loans.json",), None, [None] * len(sent)
+    last_refusal.clear()
+    answer = xlwings.udfs.call_udf("creditcell_addin.excel.server", name, (*sent, workbook))
+    assert "unexpectedly" not in "".join(last_refusal)
+    assert len({len(row) for row in answer}) == 1
+    assert {type(cell) for row in answer for cell in row} <= {str, float, bool, int}

@@ -102,6 +102,7 @@ def test_nothing_is_written_beside_rows_that_changed_meanwhile(excel, monkeypatc
     monkeypatch.setattr(press, "sys", MAC)
     pressed = press.Press(excel.book)
     pressed.book.grid("Loans")
+    assert pressed.book.changed_sheets() == []
     excel.write("Loans!A2", [["L9"]])
     with pytest.raises(CreditcellError, match="changed meanwhile"):
         pressed.apply(Change([PutColumn("Loans", 11, [1], [0.5])]))

@@ -163,11 +163,6 @@ class Excel:
         return self.host.save(path, workbook=self.workbook)
 
 
-def rows_of(frame):
-    """A data frame's header and rows, with None for a blank."""
-    return [list(frame.columns), *frame.astype(object).where(frame.notna(), None).values.tolist()]
-
-
 def _as_cells(value):
     if isinstance(value, list | tuple):
         return list(map(_as_cells, value))

@@ -36,7 +36,7 @@ class _Check:
 
 def self_test(model: Model, model_file: str) -> list[Edit]:
     """The model is the demo's, with its policy. `model_file` is its path from the workbook."""
-    data = Page(_DATA)
+    data = Page(_DATA, landscape=True)
     data.put_title("Test data", "Synthetic. The checks expect these values: change none.")
     statements = statements_page("Statements", example=True)
     statements.put_title("Test statements", "Synthetic. The checks expect these: change none.")

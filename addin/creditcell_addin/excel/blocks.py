@@ -5,12 +5,14 @@ import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
+from functools import cache
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from creditcell.values.cells import CellError
+from creditcell.arrays import Objects
+from creditcell.values.cells import CellError, Cells, Headed, as_array, map_distinct
 from creditcell_addin.excel.error_values import with_errors
 from creditcell_addin.sheets.addresses import Area
 from creditcell_addin.sheets.grid import Grid
@@ -18,6 +20,8 @@ from creditcell_addin.sheets.grid import Grid
 _CELLS_AT_ONCE = 500_000
 """One Apple event cannot carry many more."""
 _READ_WITHOUT_LOOKING = 4_000_000
+_HEAD = 200
+"""Rows that may hold titles and headings, above a column of numbers."""
 
 
 def cells_of(sheet: Any, area: Area) -> Any:
@@ -49,7 +53,7 @@ def read_grid(sheet: Any, is_empty: Callable[[Area], bool]) -> Grid:
         column_spans = _filled(
             used.columns, 32, lambda span: is_empty(used._replace(left=span[0], right=span[-1]))
         )
-    columns: list[Sequence[Any]] = []
+    columns: list[Cells] = []
     for span in column_spans:
         step = max(_CELLS_AT_ONCE // len(span), 1)
         parts = [
@@ -57,7 +61,7 @@ def read_grid(sheet: Any, is_empty: Callable[[Area], bool]) -> Grid:
             for rows in row_spans
             for top in rows[::step]
         ]
-        columns += map(with_errors, zip(*chain.from_iterable(parts)))
+        columns += map(_joined, zip(*parts))
     return Grid(sheet.name, columns, [*chain(*row_spans)], [*chain(*column_spans)])
 
 
@@ -81,20 +85,35 @@ def _filled(lines: range, fewest: int, is_empty: Callable[[range], bool]) -> lis
 
 
 def _read(sheet: Any, area: Area) -> Sequence[Sequence[Any]]:
-    cells = cells_of(sheet, area)
-    values = as_rows(cells.raw_value, area)
+    """The area's columns."""
+    cells, width = cells_of(sheet, area), len(area.columns)
+
+    def columns_of(read: Any) -> list[list[Any]]:
+        flat = list(chain.from_iterable(as_rows(read, area)))
+        return [flat[place::width] for place in range(width)]
+
+    columns = columns_of(cells.raw_value)
     if type(cells.impl).__module__ == "xlwings._xlmac":
-        exact, shown = (as_rows(x.get(), area) for x in (cells.api.value2, cells.api.string_value))
-        return [list(map(_mac_cell, *rows)) for rows in zip(values, exact, shown)]
-    kinds = set(map(type, chain.from_iterable(values)))
-    # A value read as currency has been cut to four decimals.
-    exact = as_rows(cells.api.Value2, area) if Decimal in kinds else values
-    if exact is values and not any(issubclass(kind, dt.datetime) for kind in kinds):
-        return values
-    return [
-        [_plain_date(cell) if isinstance(cell, dt.datetime) else fine for cell, fine in zip(*rows)]
-        for rows in zip(values, exact)
-    ]
+        exact, shown = (columns_of(x.get()) for x in (cells.api.value2, cells.api.string_value))
+        return [list(map(_mac_cell, *column)) for column in zip(columns, exact, shown)]
+    exactly = cache(lambda: columns_of(cells.api.Value2))
+    for place, column in enumerate(columns):
+        kinds = set(map(type, column))
+        if Decimal in kinds:  # A value read as currency has been cut to four decimals.
+            pairs = zip(column, exactly()[place])
+            column = [fine if type(cell) is Decimal else cell for cell, fine in pairs]
+        if any(issubclass(kind, dt.datetime) for kind in kinds):
+            column = [_plain_date(one) if isinstance(one, dt.datetime) else one for one in column]
+        columns[place] = with_errors(column) if int in kinds else column
+    return columns
+
+
+def _joined(parts: Sequence[Sequence[Any]]) -> Cells:
+    cells = list(chain.from_iterable(parts))
+    if len(cells) <= _HEAD:
+        return cells
+    head, body = np.fromiter(cells[:_HEAD], object), as_array(cells[_HEAD:])
+    return np.concatenate([head, body]) if body.dtype == object else Headed(head, body)
 
 
 def _plain_date(marked: dt.datetime) -> dt.datetime:
@@ -120,6 +139,15 @@ def write(sheet: Any, area: Area, rows: Sequence[Sequence[Any]]) -> None:
         part = rows[start : start + step]
         top = area.top + start
         cells_of(sheet, area._replace(top=top, bottom=top + len(part) - 1)).raw_value = part
+
+
+def all_as_typed(values: Cells) -> Objects:
+    cells = as_array(values)
+    if cells.dtype.kind != "f":
+        return np.fromiter(map_distinct(as_typed, cells.tolist()), object, len(cells))
+    typed = cells.astype(object)
+    typed[~np.isfinite(cells)] = ""
+    return typed
 
 
 def as_typed(value: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from creditcell_addin.excel.blocks import as_rows, as_typed, cells_of, write
+from creditcell_addin.excel.blocks import all_as_typed, as_rows, cells_of, write
 from creditcell_addin.excel.looks import ACROSS
 from creditcell_addin.sheets.addresses import Area
 from creditcell_addin.sheets.edits import PutColumn
@@ -20,8 +20,7 @@ def write_columns(sheet: Any, edits: Sequence[PutColumn], macro: Callable[..., A
         area = Area(int(rows[0]), group[0].column, int(rows[-1]), group[-1].column)
         block = np.full((len(area.rows), len(group)), "", dtype=object)
         for place, edit in enumerate(group):
-            values = edit.values.tolist() if isinstance(edit.values, np.ndarray) else edit.values
-            block[rows - area.top, place] = list(map(as_typed, values))
+            block[rows - area.top, place] = all_as_typed(edit.values)
         for part in _around_others(sheet, area, rows):
             for run, (code, side) in _runs(part, [(one.number_format, one.align) for one in group]):
                 macro("Format", run.fixed, "" if code in (None, "@") else code, ACROSS[side])

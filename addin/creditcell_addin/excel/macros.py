@@ -49,6 +49,7 @@ Public Const POLICY_NAME As String = "{policy.NAME}"
 Public Const MACRO_PREFIX As String = "{MACRO_PREFIX}"
 Public Const MAC_SCRIPT As String = "{MAC_SCRIPT}"
 
+{_text_function("CreditcellVersion", binding.creditcell)}
 {_text_function("ServerCommand", binding.server_command)}
 {_text_function("LibraryFolder", binding.library_folder)}
 Public Sub RegisterHelp()

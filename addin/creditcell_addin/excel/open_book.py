@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, partial
+from itertools import starmap, zip_longest
+from operator import ne
 from pathlib import Path
 from typing import Any
 
@@ -77,7 +79,11 @@ class OpenBook:
 
     def changed_sheets(self) -> list[str]:
         """Those that no longer hold what was read from them."""
-        return [sheet for sheet, grid in self._grids.items() if self._read_grid(sheet) != grid]
+        return [
+            sheet
+            for sheet, grid in self._grids.items()
+            if any(starmap(ne, zip_longest(grid.filled(), self._read_grid(sheet).filled())))
+        ]
 
     def _listed(self, macro: str) -> list[str]:
         return str(self._macro(macro, self._name) or "").split(_SEPARATOR)[:-1]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from creditcell.errors import CreditcellError
+from creditcell.version import __version__
 from creditcell.wording import quoted
 from creditcell_addin.excel.buttons import buttons
 from creditcell_addin.excel.dialogs import CancelledError, Dialogs
@@ -80,8 +81,11 @@ class Press(Dialogs):
 def press(name: str, workbook: Any) -> None:
     dialogs = Dialogs(workbook.app)
     try:
-        if name not in buttons():
-            raise CreditcellError("The add-in is out of date: run creditcell install again.")
+        if name not in buttons() or dialogs.macro("Version") != __version__:
+            raise CreditcellError(
+                "The add-in is from another release of creditcell: quit Excel, and run "
+                "creditcell install again."
+            )
         with _status_cleared(workbook.app):
             message = buttons()[name].act(Press(workbook))
     except CancelledError:

@@ -34,7 +34,8 @@ def chosen_table(press: Press) -> str | None:
 
 
 def ask_identifier(user: Dialogs, book: Book, where: str | None) -> str | None:
-    if not (named_value(book, workbook_model.NAME) and (choices := identifier_choices(book))):
+    has_model = named_value(book, workbook_model.NAME)
+    if not (has_model and (choices := identifier_choices(book, where))):
         return None
     question = (
         "Which column identifies each borrower from one month to the next? "

@@ -107,9 +107,13 @@ def _find_header(rows: Argument, model: Model) -> tuple[bool, int]:
     def matches(cells: Sequence[Any]) -> int:
         return len(needed.intersection(heading_key(read_category(cell) or "") for cell in cells))
 
-    across = list(map(matches, rows.sent[:_NEAR_THE_TOP]))
+    across = []
+    for cells in rows.sent[:_NEAR_THE_TOP]:
+        across.append(matches(cells))
+        if across[-1] == len(needed):
+            return False, len(across) - 1
     best = max(across)
-    if best < len(needed) and matches(rows.columns[0]) > best:
+    if matches(rows.columns[0]) > best:
         return True, 0
     if not best:
         raise CreditcellError(
