@@ -10,7 +10,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 from timing import DATA, PEER_PYTHON, PEERS, Timing, command, process, report
+
+import creditcell
 
 PEER = """
 import sys
@@ -30,14 +37,6 @@ else:  # Arrow reads and writes CSV several times as fast as pandas does.
 
 def prepare(folder: Path, *names: str) -> None:
     """Write the model, and for each name such as "1000.csv" a file of that many borrowers."""
-    import numpy as np
-    import pandas as pd
-    import pyarrow as pa
-    import pyarrow.compute as pc
-    import pyarrow.parquet as pq
-
-    import creditcell
-
     cards = pd.read_csv(DATA / "sets" / "taiwan_cards.csv.gz")
     cards = cards.drop(columns=["id", "sex", "age", "marriage"])
     schools = {1: "graduate", 2: "university", 3: "high school"}
@@ -62,8 +61,7 @@ def measure(quick: bool) -> Iterator[Timing]:
     times = 1 if quick else 3
     with TemporaryDirectory() as name:
         folder = Path(name)
-        # In another process, since a child's peak memory starts at its parent's.
-        subprocess.run([sys.executable, __file__, folder, *names], check=True)
+        prepare(folder, *names)
         if PEER_PYTHON:
             subprocess.run([PEER_PYTHON, PEERS / "batch.py", "prepare", folder, "1"], check=True)
         for source in map(folder.joinpath, names):
@@ -80,7 +78,4 @@ def measure(quick: bool) -> Iterator[Timing]:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) > 2:
-        prepare(Path(sys.argv[1]), *sys.argv[2:])
-    else:
-        report(measure("--quick" in sys.argv))
+    report(measure("--quick" in sys.argv))

@@ -13,7 +13,7 @@ from creditcell import CreditcellError
 from creditcell.table import Table
 from creditcell.values.conventions import Conventions, proved_by
 from creditcell.values.numbers import read_number, read_numbers
-from creditcell_addin.files.arrow_cells import Headed, numbers_of
+from creditcell_addin.files.arrow_cells import numbers_of
 from creditcell_addin.files.delimited.blocks import read_blocks
 from creditcell_addin.files.delimited.dialect import dialect_of
 from creditcell_addin.files.opening import read_table
@@ -99,6 +99,10 @@ def test_a_mark_that_nothing_settles_is_refused(read):
         incomes(read("income;rate\n1.200;1\n3.400;2\n"))
 
 
+def test_text_may_be_padded_with_null_characters(read):
+    assert incomes(read("name,income\nBo\0\0,1\nAl\0\0,2\n")) == [1, 2]
+
+
 def test_a_long_identifier_keeps_its_digits(read):
     assert read("id,income\n123456789012345678,1\n2,2\n3,3\n").columns[0][0] == "123456789012345678"
 
@@ -109,6 +113,9 @@ def test_a_long_identifier_keeps_its_digits(read):
         (PLAIN + "7,Al,1,200\n", "Line 5 .* has 4 fields, but the header has 3"),
         (PLAIN + "7,Smith, Al,\n", "Line 5 .* has 4 fields"),
         ("id,income\n1,2,5\n2,3,5\n3,4,5\n", "Line 2 .* has 3 fields, but the header has 2"),
+        ("income,rate\n\n1,2,5\n2,3,5\n3,4,5\n", "Line 3 .* has 3 fields"),
+        ("income,b,c,d\n" + "L,high,x,y,z\n" * 3, "Line 2 .* has 5 fields"),
+        (PLAIN.encode("utf-16-le"), "byte order mark"),
         (PLAIN.replace("Zoë", '"Zoë'), "Line 2 .* quotation mark"),
         (PLAIN.replace("Zoë", '"Zoë').replace("Bo", '"Bo"'), "Line 2 .* quotation mark"),
         (PLAIN + '7,Al,"12', "Line 5 .* quotation mark"),
@@ -151,12 +158,13 @@ def test_blocks_hold_what_the_csv_module_wrote(tmp_path_factory, rows, size, quo
     assert fields[1:] == [[*row, "", "", ""][:3] for row in rows]
 
 
-NUMERAL = st.from_regex(r"-?[0-9]{0,4}[.,]?[0-9]{0,4}(e-05|%)?|n/a", fullmatch=True)
+NUMERAL = st.from_regex(r"-?[0-9]{0,4}[.,]?[0-9]{0,4}(e-05|%)?|n/a|[-.,e01]{0,6}", fullmatch=True)
 
 
 @given(st.lists(NUMERAL, max_size=8), st.sampled_from([".", ",", None]))
 def test_the_quick_reading_of_numbers_equals_the_plain_one(texts, decimal):
-    quick = read_numbers(numbers_of(pa.array(texts, pa.string()), lambda: decimal), decimal)
+    column = pa.array(["1.234", *texts], pa.string())[1:]
+    quick = read_numbers(numbers_of(column, lambda: decimal), decimal)
     np.testing.assert_equal(quick, [read_number(text, decimal) for text in texts])
 
 
@@ -171,10 +179,3 @@ def test_proofs_settle_what_the_whole_column_would(usual, late, size):
     for start in range(0, len(texts), size):
         proofs.add(pa.array(texts[start : start + size]))
     assert proved_by([proofs.texts]) == Table(("x",), [texts]).conventions
-
-
-@given(st.slices(7), st.integers(-7, 6))
-def test_a_headed_column_slices_as_a_list_does(rows, place):
-    cells = ["title", "income", 1.0, 2.0, 3.0, 4.0, 5.0]
-    column = Headed(cells[:2], np.array(cells[2:]))
-    assert (list(column[rows]), column[place]) == (cells[rows], cells[place])

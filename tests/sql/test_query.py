@@ -152,9 +152,12 @@ def test_a_response_model_predicts(database):
 def test_the_command_takes_the_databases_own_names(database, model, model_file, cli):
     frame = borrowers(50, seed=8)
     options = "--table", "Loan Book", "--column", "Annual Income=pay"
+    model_file.with_name("scale.csv").write_text("Grade,PD up to\nlow,3%\nhigh,100%\n")
+    options += "--scale", model_file.with_name("scale.csv")
     status, sql = cli("export", model_file, "--sql", database.dialect, *options)
     found = database.run(sql, frame.rename(columns={"annual_income": "pay"}), table="Loan Book")
     assert status == 0
+    assert found["Rating"].tolist() == ["low" if p <= 0.03 else "high" for p in found["PD"]]
     np.testing.assert_allclose(found["PD"], model.predict_pd(frame), rtol=0, atol=1e-9)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from creditcell import CreditcellError
 from creditcell_addin.cli import DONE
+from creditcell_addin.cli import options as shared
 from creditcell_addin.extras import require_extra
 
 
@@ -24,6 +25,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="INPUT=COLUMN",
         help="the database's name for an input",
     )
+    shared.add_scale(parser)
     add("-o", "--output", type=Path, metavar="FILE.sql", help="default: print it")
 
 
@@ -41,7 +43,8 @@ def run(options: Namespace) -> int:
     from creditcell.sql import query
 
     model = load(options.model)
-    sql = query(model, options.sql, options.table, columns=dict(options.column))
+    columns, scale = dict(options.column), shared.scale(options)
+    sql = query(model, options.sql, options.table, columns=columns, scale=scale)
     if not options.output:
         if isinstance(sys.stdout, io.TextIOWrapper):
             # In another encoding, or with other line ends, a category would no longer match.

@@ -10,12 +10,14 @@ from pathlib import Path
 
 from creditcell import CreditcellError
 from creditcell_addin.cli import DONE
+from creditcell_addin.cli import options as shared
 from creditcell_addin.extras import require_extra
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model", metavar="MODEL", help="a model file")
+    shared.add_scale(parser)
     add("--host", default="127.0.0.1", help="the address to listen on; default: %(default)s")
     add("--port", type=int, default=8000, help="0 takes a free one; default: %(default)s")
     add("--certificate", type=Path, metavar="PEM", help="serve HTTPS with this certificate")
@@ -25,6 +27,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     require_extra("service")
     from creditcell import load
+    from creditcell_addin.lending.policy import choose_scale
     from creditcell_addin.service.access import KEY_VARIABLE, Access
     from creditcell_addin.service.app import make_app
     from creditcell_addin.service.server import address_of, configured, listen
@@ -33,9 +36,10 @@ def run(options: Namespace) -> int:
         raise CreditcellError("A private key needs its certificate: add --certificate.")
     access = Access(options.host, os.environ.get(KEY_VARIABLE))
     model = load(options.model)
-    server = configured(make_app(model, None, access), options.certificate, options.private_key)
+    scale, whence = choose_scale(shared.scale(options), None, model)
+    server = configured(make_app(model, scale, access), options.certificate, options.private_key)
     with listen(options.host, options.port) as listener, suppress(KeyboardInterrupt):
         address = address_of(listener, secure=bool(options.certificate))
-        print(f"Serving {model.name} ({model.id}) at {address} until Ctrl+C.", flush=True)
+        print(f"Serving {model.name} ({model.id}) at {address} until Ctrl+C. {whence}", flush=True)
         server.run([listener])
     return DONE

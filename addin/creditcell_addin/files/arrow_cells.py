@@ -1,9 +1,6 @@
 """Arrow's columns as cells, without a Python object for each row where that can be avoided."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
@@ -134,27 +131,3 @@ def _bare_numbers(texts: pa.Array, decimal: Callable[[], DecimalMark | None]) ->
     either = (fourth_last == ord(mark)) & (first != ord("0"))
     doubtful = either.any() and matches(texts.filter(either), _PLAIN_EITHER_WAY).any()
     return None if doubtful and decimal() != mark else numbers
-
-
-@dataclass(frozen=True, eq=False)
-class Headed(Sequence[Any]):
-    """A grid's column: a few cells down to the heading, and then an array that slices cheaply."""
-
-    top: list[Any]
-    body: Objects
-
-    def __len__(self) -> int:
-        return len(self.top) + len(self.body)
-
-    def __iter__(self) -> Iterator[Any]:
-        return chain(self.top, self.body.tolist())
-
-    def __getitem__(self, rows: Any) -> Any:
-        places, above = range(len(self))[rows], len(self.top)
-        if isinstance(places, int):
-            return self.top[places] if places < above else self.body.item(places - above)
-        if places.step != 1:
-            return list(self)[rows]
-        body = self.body[max(places.start - above, 0) : max(places.stop - above, 0)]
-        top = self.top[places.start : places.stop]
-        return Headed(top, body) if top else body

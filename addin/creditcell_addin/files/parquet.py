@@ -10,8 +10,9 @@ import pyarrow.parquet as pq
 
 from creditcell.errors import CreditcellError
 from creditcell.table import UNSETTLED
+from creditcell.values.cells import Headed, as_array
 from creditcell.values.conventions import Conventions
-from creditcell_addin.files.arrow_cells import Headed, cells_of, whole
+from creditcell_addin.files.arrow_cells import cells_of, whole
 from creditcell_addin.sheets.grid import Grid
 
 MOST_CELLS = 1_000_000_000
@@ -46,7 +47,7 @@ def read_grid(path: Path, stated: Conventions = UNSETTLED) -> tuple[Grid, Conven
             raise CreditcellError(f"{path} has over {MOST_CELLS:,} cells: use a sample of it.")
         table = file.read()
         columns = [
-            Headed([name], np.asarray(cells_of(whole(column))[:]))
+            Headed(np.array([name], object), as_array(cells_of(whole(column))))
             for name, column in zip(table.column_names, table.columns)
         ]
     return Grid(path.name, columns, range(len(table) + 1), range(len(columns))), UNSETTLED

@@ -45,6 +45,7 @@ def query(
     ]
     remarks = [
         f"Model {quoted(model.name)} ({model.id}) for {target.title}, by creditcell {__version__}.",
+        f"Scale and policy: {'as given' if scale else 'from the model'}.",
         *["Run SET jit = off first, or compiling this may take minutes."]
         * (target.name == "postgres" and lines > _SLOW_TO_COMPILE),
         *[f"This was translated for {target.title} and never run there: check its results."]

@@ -6,12 +6,11 @@ import pyarrow as pa
 
 from creditcell.arrays import Objects
 from creditcell.table import UNSETTLED
-from creditcell.values.cells import as_array
+from creditcell.values.cells import Headed, as_array
 from creditcell.values.conventions import Conventions, proved_by
 from creditcell.values.numbers import DecimalMark
 from creditcell_addin.files.arrow_cells import (
     EITHER_WAY,
-    Headed,
     cells_of,
     matches,
     numbers_of,
@@ -32,7 +31,7 @@ def read_grid(path: Path, stated: Conventions = UNSETTLED) -> tuple[Grid, Conven
     implied = proved_by(proofs).otherwise(dialect.implied)
     columns = [
         Headed(
-            above.to_pylist(),
+            above.to_numpy(),
             _cells(texts, stated.otherwise(proved_by([own])).otherwise(implied).decimal),
         )
         for above, texts, own in zip(top.columns, body, proofs)

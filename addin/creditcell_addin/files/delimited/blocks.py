@@ -126,8 +126,8 @@ class _Reader:
             or (len(row) > dialect.width and any(map(str.strip, row)))
         ):
             raise self._refusal(
-                f"has {len(row)} fields, but the header has {dialect.headed}: put quotation "
-                f"marks around any value that holds {_named(dialect.delimiter)}"
+                f"has {len(row)} fields, but the header has {dialect.headed}: give every column a "
+                f"heading, and quote any value that holds {_named(dialect.delimiter)}"
             )
         if len(row) < dialect.headed and record[-1] not in "\r\n" and self._is_cut_off(row):
             raise self._refusal(

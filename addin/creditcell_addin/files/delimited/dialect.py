@@ -100,14 +100,16 @@ def _consistency(rows: list[list[str]], delimiter: str) -> float:
 
 
 def _likely_header(rows: list[list[str]]) -> int:
-    """The first row of the usual length or, if that holds figures, the words just above it."""
+    """The first row of the usual length, unless it looks like data under a shorter header."""
     usual = _usual_width(rows)[0]
     first = next((place for place, row in enumerate(rows) if len(row) >= usual), 0)
-    for place in range(first, -1, -1):
+    above = [place for place in range(first) if any(map(str.strip, rows[place]))]
+    for place in reversed(above):
         if 2 * len(rows[place]) < usual:
             break
+        one_short = len(rows[place]) == usual - 1 > 3
         if not any(map(_is_figure, rows[place])):
-            return place
+            return place if one_short or any(map(_is_figure, rows[first])) else first
     return first
 
 
