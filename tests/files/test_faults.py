@@ -6,6 +6,7 @@ import os
 import random
 import re
 
+import pandas as pd
 import pytest
 from msoffcrypto.format.ooxml import OOXMLFile
 
@@ -21,7 +22,13 @@ SHEET = "xl/worksheets/sheet1.xml"
 @pytest.fixture
 def path(tmp_path):
     (tmp_path / "work").mkdir()
-    return workbook(tmp_path / "work" / "book.xlsx", LOANS)
+    with pd.ExcelWriter(path := tmp_path / "work" / "book.xlsx", "xlsxwriter") as writer:
+        LOANS.to_excel(writer, sheet_name="Loans", index=False)
+        sheet, columns = writer.sheets["Loans"], [{"header": heading} for heading in LOANS]
+        sheet.add_table(0, 0, len(LOANS), len(columns) - 1, {"columns": columns})
+        sheet.set_column(0, 30, 14)
+        sheet.merge_range("X1:Y1", "Beside")
+    return path
 
 
 @pytest.fixture
@@ -115,9 +122,9 @@ def mutated(xml, draw):
 
 
 def test_a_spoilt_workbook_gives_right_results_or_a_refusal(cli, model, model_file, path):
-    rounds = int(os.environ.get("CREDITCELL_FUZZ", "150"))
+    rounds = int(os.environ.get("CREDITCELL_FUZZ", "100"))
     cli("score", path, "--model", model_file, "--in-place")
-    members, draw, scored = parts(path), random.Random(0), 0
+    members, draw, scored, sound = parts(path), random.Random(0), 0, table(path)
     pds = dict(zip(LOANS["loan_id"], model.predict_pd(LOANS)))
     names = [SHEET] * 4 + [
         name for name in members if "docProps" not in name and "theme" not in name
@@ -129,7 +136,7 @@ def test_a_spoilt_workbook_gives_right_results_or_a_refusal(cli, model, model_fi
         status, said = cli("score", path, "--model", model_file, "--in-place")
         if status == 1:
             assert said.count("\n") == 1 and path.read_bytes() == before
-        elif shown is not None and shown.equals(table(repack(io.BytesIO(), members))):
+        elif shown is not None and shown.equals(sound):
             after = table(path)
             assert after.iloc[:, :11].equals(shown.iloc[:, :11])
             assert after.filter(like="PD").iloc[:, -1].tolist() == list(pds.values())

@@ -49,7 +49,8 @@ def fetch(path: Path, load_ahead: bool = False) -> Fetched:
     with reading(path):
         if path.stat().st_size > MOST_BYTES:
             raise _too_large(path, f"is over {MOST_BYTES >> 30} GB")
-        data = path.read_bytes()
+        if not (data := path.read_bytes()):
+            raise CreditcellError(f"{path} is empty.")
         actual = _true_format(path, data)
         if actual != (".xlsx" if suffix in EDITABLE else suffix):
             raise CreditcellError(
@@ -73,7 +74,7 @@ def _true_format(path: Path, data: bytes) -> str:
             raise encrypted(path)
         return ".xls"
     if not data.startswith(b"PK"):
-        return "not a workbook but " + ("text or a web page" if data.strip() else "empty")
+        return "not a workbook but text or a web page"
     members = zipfile.ZipFile(io.BytesIO(data)).infolist()
     if sum(member.file_size for member in members) > MOST_UNPACKED_BYTES:
         raise _too_large(path, f"unpacks to over {MOST_UNPACKED_BYTES >> 30} GB")

@@ -31,7 +31,7 @@ _CURRENCY = re.compile(
     r"|BRL|MXN|AED|KES|NGN|Rs\.?|kr\.?|zł|Kč)(?![a-z])",
     re.IGNORECASE,
 )
-_SPELLINGS = str.maketrans("−–\u00a0\u202f\u2009’'", "--     ")
+_SPELLINGS = str.maketrans("−–－．，％\u00a0\u202f\u2009’'", "---.,%     ")
 _SIGNED = re.compile(
     r"(?P<open>\()? *(?P<sign>[-+])? *(?P<digits>[\d.,][\d., ]*?)(?:e(?P<power>[-+]?\d{1,3}))?"
     r" *(?P<percent>%)? *(?P<minus>-)?(?(open)\))",

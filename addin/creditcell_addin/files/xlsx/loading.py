@@ -28,9 +28,7 @@ class Loader:
         self._started: dict[str, Future[Loaded]] = {}
 
     def start_longest(self) -> None:
-        sizes = {
-            s: self.package.size(p) for s, p in self.workbook.parts.items() if p in self.package
-        }
+        sizes = {sheet: self.package.size(part) for sheet, part in self.workbook.parts.items()}
         if sizes and sizes[sheet := max(sizes, key=sizes.__getitem__)] > _LONG_SHEET:
             self._started[sheet] = self._start(sheet, None)
 

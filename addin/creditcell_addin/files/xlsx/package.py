@@ -55,12 +55,16 @@ class Package:
         return _key(part) in self._stored
 
     def size(self, part: str) -> int:
+        self._require(part)
         new = self._changed.get(_key(part), ("", None))[1]
         return len(new) if isinstance(new, bytes) else self._stored[_key(part)].file_size
 
-    def open(self, part: str) -> IO[bytes]:
+    def _require(self, part: str) -> None:
         if part not in self:
             raise DamagedError(f"its part {part} is missing")
+
+    def open(self, part: str) -> IO[bytes]:
+        self._require(part)
         if isinstance(new := self._changed.get(_key(part), ("", None))[1], bytes):
             return io.BytesIO(new)
         info = self._stored[_key(part)]

@@ -21,10 +21,11 @@ _LEAST = {
 
 class StylesPart:
     def __init__(self, package: Package, workbook_part: str) -> None:
-        if not package.relations(workbook_part, "styles"):
-            added = package.add(workbook_part, "styles", "xl/styles.xml", _TYPE)
-            package.put(added.part, Element(tag("styleSheet", xmlns=SPREADSHEET)))
-        self.part = package.relations(workbook_part, "styles")[0].part
+        if found := package.relations(workbook_part, "styles"):
+            self.part = found[0].part
+        else:
+            self.part = package.add(workbook_part, "styles", "xl/styles.xml", _TYPE).part
+            package.put(self.part, Element(tag("styleSheet", xmlns=SPREADSHEET)))
         self._root = package.read(self.part)
         self._lists = {child.name: _entries(child) for child in self._root.children()}
         self._grown: set[str] = set()

@@ -2,7 +2,7 @@
 
 import html
 
-from creditcell_addin.files.xlsx.markup import Element, tag
+from creditcell_addin.files.xlsx.markup import DamagedError, Element, tag
 from creditcell_addin.files.xlsx.package import Package
 from creditcell_addin.sheets.addresses import Area
 from creditcell_addin.sheets.book import ExcelTable
@@ -32,6 +32,8 @@ def resize_table(package: Package, sheet_part: str, edit: ResizeTable) -> None:
     part = next(part for part in parts if package.read(part).get("displayName") == edit.name)
     table = package.read(part)
     columns = table.items("tableColumns")
+    if len(columns) != len(Area.parse(table.get("ref")).columns):
+        raise DamagedError(f"table {edit.name} does not list its columns")
     for column, heading in sorted(edit.headings.items()):
         place = column - edit.area.left
         if place == len(columns):
