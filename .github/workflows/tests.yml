@@ -21,5 +21,4 @@ jobs:
           python-version: ${{ matrix.python }}
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y --no-install-recommends libreoffice-calc
-      - run: python -m pip install uv
-      - run: python -m uv run --python ${{ matrix.python }} --group dev pytest -n auto
+      - run: python start.py test
