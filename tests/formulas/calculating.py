@@ -24,10 +24,6 @@ _CACHED = re.compile(
 )
 
 
-def rows_of(frame):
-    return [list(frame.columns), *frame.astype(object).where(frame.notna(), None).values.tolist()]
-
-
 def workbook(path, add=False, **sheets):
     """A new workbook with these sheets of rows. With `add`, they join those that it has."""
     own = [PutPage(Page(name)) for name in sheets]

@@ -21,10 +21,10 @@ from formulas.calculating import (
     calculated,
     columns,
     embedded,
-    rows_of,
     verdict,
     workbook,
 )
+from spreadsheets import rows_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::creditcell.CreditcellWarning")
 

@@ -23,10 +23,10 @@ from formulas.calculating import (
     columns,
     edited,
     embedded,
-    rows_of,
     verdict,
     workbook,
 )
+from spreadsheets import rows_of
 
 
 @pytest.fixture
@@ -221,10 +221,43 @@ def test_what_other_kinds_cannot_do_is_refused(book, history, monkeypatch):
         embedded(book, tree)
 
 
-def test_a_csv_file_becomes_a_workbook(model, model_file, loans, cli, tmp_path):
-    loans.head(6).to_csv(tmp_path / "Loans.csv", sep=";", decimal=",", index=False)
-    assert cli("embed", tmp_path / "Loans.csv", "--model", model_file)[0] == 0
-    assert_scores(calculated(tmp_path / "Loans-embedded.xlsx"), model, loans.head(6), model.scale)
+def test_a_csv_file_becomes_a_workbook_of_numbers_and_dates(
+    awkward_model, awkward_history, cli, tmp_path
+):
+    frame = awkward_history.dropna().head(6)
+    spellings = {"Ratio %": "{:.1%}", "Bob's_amount": "${:,.2f}", "Opened": "{:%d %b %Y}"}
+    typed = {name: frame[name].map(spelling.format) for name, spelling in spellings.items()}
+    frame.assign(**typed).to_csv(tmp_path / "Loans.csv", sep=";", index=False)
+    awkward_model.save(tmp_path / "m.json")
+    assert cli("embed", tmp_path / "Loans.csv", "--model", tmp_path / "m.json")[0] == 0
+    sheets = calculated(tmp_path / "Loans-embedded.xlsx")
+    assert_scores(sheets, awkward_model, frame, awkward_model.scale)
+
+
+@pytest.mark.parametrize(
+    ("rows", "refusal"),
+    [
+        ([["A", "2%"], ["B", 1]], 'Terms!B1 holds the text "2%"'),
+        ([["A", 0.02], [None, None], ["B", 1]], "an empty row between its grades"),
+    ],
+)
+def test_a_policy_that_only_python_can_read_is_refused(rows, refusal, book, lender):
+    workbook(book, add=True, Terms=rows)
+    with pytest.raises(CreditcellError, match=refusal):
+        embedded(edited(book, DefineName("CreditPolicy", "Terms!$A$1:$B$3")), lender)
+
+
+def test_a_policy_of_the_users_own_layout(book, lender, loans):
+    rows = [
+        ["Our terms", None, None, None],
+        ["PD from %", "PD to %", "Action", "Rating"],
+        [0, 2.3, "approve", 1],
+        [2.3, 100, "DECLINE", 2],
+    ]
+    edited(workbook(book, add=True, Terms=rows), DefineName("CreditPolicy", "Terms!$A$1:$D$9"))
+    sheets = calculated(embedded(book, lender))
+    assert_scores(sheets, lender, loans.head(6), creditcell.read_scale(rows))
+    assert verdict(sheets) == "PASS" and "Policy" not in sheets
 
 
 def test_real_workbooks_lose_nothing(shared, model_file, cli, tmp_path):

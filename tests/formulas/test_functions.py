@@ -4,8 +4,9 @@ import pytest
 
 from creditcell.results import REASONS
 from creditcell.values.cells import CellError
-from formulas.calculating import alike, answers, as_in_cells, embedded, rows_of, workbook
+from formulas.calculating import alike, answers, as_in_cells, embedded, workbook
 from formulas.conftest import POLICY
+from spreadsheets import rows_of
 
 _GRADES = [["Grade", "PD up to", "Decision"], ["Yes", 0.03, "approve"], ["No", 1, "Decline"]]
 

@@ -11,11 +11,11 @@ from formulas.calculating import (
     calculated,
     columns,
     embedded,
-    rows_of,
     verdict,
     workbook,
 )
 from formulas.lint import faults, workbook_faults
+from spreadsheets import rows_of
 
 
 @pytest.mark.parametrize(

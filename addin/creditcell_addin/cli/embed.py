@@ -27,8 +27,9 @@ def run(options: Namespace) -> int:
     from creditcell_addin.formulas.saving import save_embedded
     from creditcell_addin.lending.workbook_model import workbook_model_path
 
-    book = open_book(options.data, shared.conventions(options))
+    stated = shared.conventions(options)
+    book = open_book(options.data, stated)
     output = shared.destination(options, "embedded", saved_suffix(book))
     model_file = options.model or workbook_model_path(book)
-    change = save_embedded(book, model_file, output, options.sheet, options.classic)
+    change = save_embedded(book, model_file, output, options.sheet, options.classic, stated)
     return shared.finish(change, output)

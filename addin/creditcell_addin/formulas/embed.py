@@ -1,6 +1,7 @@
 """Putting a model into a workbook: its sheets, its functions and live result columns."""
 
 from collections.abc import Mapping
+from itertools import product
 
 from creditcell.errors import CreditcellError
 from creditcell.model import Model
@@ -11,7 +12,7 @@ from creditcell_addin.formulas.check import CHECK, VERDICT, check_page
 from creditcell_addin.formulas.clashes import addin_remarks, is_ours, refuse_taken_names
 from creditcell_addin.formulas.compiled import Compiled, title_of
 from creditcell_addin.formulas.functions import HELP
-from creditcell_addin.formulas.grades import Policy
+from creditcell_addin.formulas.grades import NUMERIC_ROLES, Policy
 from creditcell_addin.formulas.live_columns import live_columns
 from creditcell_addin.formulas.results import (
     Borrower,
@@ -24,7 +25,7 @@ from creditcell_addin.lending.card_sheet import updated_card
 from creditcell_addin.lending.policy import NAME as POLICY_NAME
 from creditcell_addin.lending.policy import PolicyCells, choose_scale, policy_cells
 from creditcell_addin.lending.workbook_model import EMBEDDED
-from creditcell_addin.sheets.addresses import Area
+from creditcell_addin.sheets.addresses import Area, address
 from creditcell_addin.sheets.book import Book, named_area, named_value, text_formula
 from creditcell_addin.sheets.edits import Change, DefineName, Edit
 from creditcell_addin.sheets.marks import put_own_page, sheet_for
@@ -48,6 +49,8 @@ class Embedding:
         self._book, self._classic = book, classic
         scale, self._source = choose_scale(None, book, model)
         self._policy = cells = policy_cells(book, scale)
+        if not cells.edits:
+            _refuse_unreadable(book, cells, len(scale.grades))
         policy = Policy(scale, _heading_rows(book, cells), _anchors(cells), cells.percent)
         sheets = sheet_for(book, _MODEL, title_of(model)), sheet_for(book, _INPUTS, "Model inputs")
         self._compiled = Compiled(model, policy, *sheets)
@@ -112,6 +115,23 @@ class Embedding:
             )
         lines += addin_remarks(book, names)
         return live_columns(book, compiled, where, self._classic) + Change(edits, lines)
+
+
+def _refuse_unreadable(book: Book, cells: PolicyCells, grades: int) -> None:
+    """Formulas are stricter about a policy than Python is."""
+    if len(cells.area.rows) > grades:
+        raise CreditcellError(
+            f"The policy in {cells.sheet}!{cells.area.a1} has an empty row between its grades, "
+            "which formulas cannot pass over: delete it."
+        )
+    grid = book.grid(cells.sheet)
+    numbers = [cells.columns[role] for role in NUMERIC_ROLES if role in cells.columns]
+    for row, column in product(cells.area.rows, numbers):
+        if isinstance(cell := grid.cell(row, column), str) and cell:
+            raise CreditcellError(
+                f"{cells.sheet}!{address(row, column)} holds the text {quoted(cell)}, which "
+                "formulas cannot read: retype it as a number."
+            )
 
 
 def _heading_rows(book: Book, cells: PolicyCells) -> int:

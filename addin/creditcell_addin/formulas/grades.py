@@ -11,6 +11,7 @@ from creditcell_addin.sheets.page import Formula, Page
 
 _SPARE_GRADES = 20
 _ROLES = ("name", "upper", "decision", "rate", "limit", "lower")
+NUMERIC_ROLES = ("upper", "lower", "rate", "limit")
 _WORKINGS = (*_ROLES, "bound", "sound")
 _NAME_HEADINGS = ("grade", "rating", "band", "class")
 _BOUND_HEADINGS = ("pd up to", "pd", "max pd", "maximum pd", "upper pd", "pd to", "upper bound")

@@ -31,6 +31,7 @@ from creditcell_addin.sheets.finding import Found, find_header, read_at
 from creditcell_addin.sheets.marks import own_sheets
 
 _NEAR_THE_TOP = 200
+_MANY_ROWS = 20_000
 
 
 def live_columns(book: Book, compiled: Compiled, where: str | None, classic: bool) -> Change:
@@ -110,7 +111,12 @@ def _compare(compiled: Compiled, found: Found) -> tuple[list[str], int]:
             f"In {counted(stricter, 'row')} creditcell score can read text that a formula cannot, "
             'such as "$1,200" or a date: retype it as a number or date, and the result appears.'
         )
-    return lines + live.warnings, tally.unscored
+    if len(found.table) > _MANY_ROWS:
+        lines.append(
+            "So many formulas are slow to open and recalculate: creditcell score writes plain "
+            "values."
+        )
+    return lines + usual.warnings, tally.unscored
 
 
 def _span(book: Book, found: Found, inputs: list[int], results: set[int]) -> Area:
