@@ -42,14 +42,14 @@ def extract(rows, columns, seed=0):
 
 def selected(rows, columns, kind="scorecard"):
     frame, informative = extract(rows, columns)
-    start = time.perf_counter()
+    start, cpu = time.perf_counter(), time.process_time()
     model = creditcell.train(frame, "default", kind=kind, max_inputs=40)
-    seconds = time.perf_counter() - start
+    seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
     found = len(informative.intersection(model.input_names))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     work = (
         f"{kind} and 5 folds from {rows:,} rows by {columns:,} columns: "
-        f"{len(model.inputs)} inputs, with {found} of the {INFORMATIVE}"
+        f"{len(model.inputs)} inputs, with {found} of the {INFORMATIVE}, in {cpu:.0f} s of CPU"
     )
     return Timing(
         "Python", work, seconds, megabytes=peak / (1e6 if sys.platform == "darwin" else 1e3)

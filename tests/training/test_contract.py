@@ -177,6 +177,25 @@ def test_blanks_have_their_own_risk_and_a_new_category_the_worst(kind):
     assert 1e-4 < pd_of(letters, x="A") < 0.2
 
 
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "ensemble"])
+def test_error_cells_rare_labels_and_extreme_numbers_do_not_stop_training(kind):
+    book = BOOK.head(150)
+    book = book.assign(
+        times_late=book.times_late.astype(object).mask(book.index % 40 == 3, "#DIV/0!"),
+        jitter=1 + book.default * 2e-16 + (book.index % 3) * 4e-16,
+        vast=book.income * 1e299,
+        tiny=book.noise * 1e-300,
+        agent=[f"a{n % 70}" if bad else None for n, bad in enumerate(book.times_late > 0)],
+    )
+    pds = fit(kind, book, allow=list(book)).predict_pd(book)
+    assert np.nanmean(pds) == pytest.approx(book.default.mean(), abs=0.06)
+
+
+def test_an_ensemble_of_too_few_borrowers_is_refused():
+    with pytest.raises(creditcell.CreditcellError, match="more borrowers"):
+        fit("ensemble", BOOK.assign(branch=BOOK.index % 2), borrower="branch")
+
+
 @every_kind
 def test_rebalanced_training_is_corrected_to_the_true_rate(kind):
     book = counted_book("x", ("A", 3000, 30), ("B", 1000, 130))

@@ -121,9 +121,8 @@ class Levels(_Feature, frozen=True, kw_only=True, tag="levels"):
     def at(self, places: Floats, source: Source) -> Floats:
         own = dict(zip(self.categories, self.values))
         table = [self.blank, self.others, *(own.get(c, self.others) for c in source.categories)]
-        found = np.where(np.isfinite(places), np.where(places < 0, 1, places + 2), 0).astype(
-            np.intp
-        )
+        known = (places >= 0) & (places < len(source.categories))
+        found = np.where(known, places + 2, np.isfinite(places)).astype(np.intp)
         return np.array(table, dtype=float)[found]
 
     def scaled(self, factor: float, shift: float) -> Self:

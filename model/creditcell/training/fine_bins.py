@@ -59,8 +59,10 @@ class FineBins:
         if self.edges is None:
             firsts = np.unique(self.places(self.codes), return_index=True)[1]
             return np.array([*self.codes[firsts], NEW_CATEGORY, BLANK, BLANK])
-        # Just above each edge, in case a special code stands on it.
-        return np.array([*np.nextafter([-np.inf, *self.edges], np.inf), *self.codes, BLANK, BLANK])
+        starts = np.append(-np.inf, self.edges)
+        taken = np.isinf(starts) | np.isin(starts, self.codes)
+        starts[taken] = np.nextafter(starts[taken], np.inf)
+        return np.array([*starts, *self.codes, BLANK, BLANK])
 
     def places(self, values: Floats) -> Indices:
         if self.edges is None:

@@ -96,6 +96,11 @@ def knots_of(one: Evidence) -> tuple[Floats, Floats]:
     low, high = _inner(values, rows, _CAP)
     inside = one.bins.edges[(one.bins.edges > low) & (one.bins.edges < high)]
     knots = np.array([low, *inside[:: len(inside) // (_MOST_KNOTS - 2) + 1], high])
+    # A line between two knots needs a slope that is more than rounding error.
+    knots = knots[np.abs(knots) < 1e100]
+    knots = knots[np.diff(knots, prepend=-np.inf) > 1e-9 * np.abs(knots) + 1e-100]
+    if len(knots) < 2:
+        return np.empty(0), np.empty(0)
     below = np.concatenate([[0], rows.cumsum()]) / rows.sum()
     under, up_to = (below[values.searchsorted(knots, side)] for side in ("left", "right"))
     return knots, (under + up_to) / 2

@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from creditcell.arrays import Floats
 from creditcell.forms.blend import Blend, Member
+from creditcell.frozen import require
 from creditcell.training.kinds import kinds_for
 from creditcell.training.kinds.boosting import MANY_LEAVES, boosted
 from creditcell.training.kinds.forest import best_growth, forest
@@ -27,6 +28,11 @@ def learn_ensemble(sample: Sample) -> Learned:
     """Each kind is fitted on each fold. The fits of one kind are averaged, not refitted."""
     folds = sample.folds(5 if len(sample) < _MANY_ROWS else 3)
     splits = [(sample.take(~fold), sample.take(fold)) for fold in folds]
+    require(
+        all(rest.fewer_class and len(held) for rest, held in splits),
+        "An ensemble needs more borrowers of each outcome than this table has: bring more, "
+        "or choose another kind.",
+    )
     growth = best_growth(*splits[0])
     learners: dict[str, Callable[[Sample, Sample, int], Learned]] = {
         "scorecard": lambda rest, held, seed: learn_scorecard(rest),

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.special import expit
 
 from creditcell.arrays import Floats
 from creditcell.development import Coefficient
@@ -14,6 +15,7 @@ from creditcell.forms.scoring import in_batches
 from creditcell.training.evidence import Evidence
 from creditcell.training.fit import Fitted
 from creditcell.training.sample import Sample
+from creditcell.values.cells import UNREADABLE
 
 _CHECKED_ROWS = 200
 
@@ -57,7 +59,12 @@ class Learned:
     def verify(self, sample: Sample) -> None:
         """Freezing reads a library's fitted state, which a new release may lay out differently."""
         some = sample.take(np.arange(min(len(sample), _CHECKED_ROWS)))
-        if self.library and not np.allclose(self.library(some), self.log_odds(some), 0, 1e-7):
+        if not self.library:
+            return
+        # An unreadable cell is fitted as a blank, but is never scored.
+        scored = (some.values != UNREADABLE).all(axis=0)
+        gaps = np.abs(expit(self.library(some)) - expit(self.log_odds(some)))
+        if (gaps[scored] > 1e-8).any():
             raise CreditcellError(
                 "The stored model would differ from the one that scikit-learn fitted: upgrade "
                 "creditcell, or choose another kind."
