@@ -97,3 +97,16 @@ def test_another_workbook_is_refused(tmp_path):
     openpyxl.Workbook().save(tmp_path / "other.xlsx")
     with pytest.raises(CreditcellError, match="train --report"):
         with_edited_bins(Settings(), tmp_path / "other.xlsx")
+
+
+def test_hundreds_of_categories_stay_on_the_page_and_come_back_whole(history, written, tmp_path):
+    towns = [f"Town number {n % 200}" for n in range(len(history))]
+    groups = [towns[:150], towns[150:200]]
+    loans = history[["late_payments", "default"]].assign(town=towns)
+    study = creditcell.develop(loans, "default", folds=2, groups={"town": groups})
+    write_report(study, tmp_path / "r.xlsx")
+    report = written(tmp_path / "r.xlsx")
+    assert report.book[SHEET].max_column == 16
+    assert max(row.height for row in report.book["Model"].row_dimensions.values()) < 400
+    read = with_edited_bins(Settings(), tmp_path / "r.xlsx").groups["town"]
+    assert set(map(frozenset, read)) == set(map(frozenset, groups))

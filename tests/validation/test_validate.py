@@ -216,3 +216,8 @@ def test_a_challenger_that_was_trained_on_these_rows_settles_nothing(sound, late
     )
     expected = roc_auc_score(later["default"], model.predict_pd(later))
     assert result.comparisons[0].theirs.auc == pytest.approx(expected)
+
+
+def test_caution_in_one_segment_is_amber_at_worst(sound, later):
+    loans = later.assign(default=later["default"].where(later["housing"] != "Rent", 0))
+    assert validate(loans, sound, segments="housing").lights["Segments"] == Light.AMBER

@@ -70,5 +70,7 @@ def _axis(axis: Axis) -> dict[str, Any]:
         "max": axis.high,
         "log_base": 10 if axis.logarithmic else None,
         "line": {"color": styles.RULE},
+        "major_tick_mark": "outside",
+        "minor_tick_mark": "none",
     }
     return {name: value for name, value in options.items() if value is not None}

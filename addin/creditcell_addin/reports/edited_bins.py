@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 SHEET = "Edit bins"
 AUTOMATIC, FIXED, LEFT_OUT = USES = ("Automatic", "Fixed", "Left out")
 EDGES, CODES, DIRECTION, GROUP = "Edges", "Special codes", "Higher is", "Group"
+MORE = "Same group"
+"""Carries on the row above, so that hundreds of categories do not make one endless row."""
 _SETTINGS = {EDGES: "edges", CODES: "special", DIRECTION: "directions", GROUP: "groups"}
 _HEADINGS = ("Input", "Setting", "Use", "As fitted", "Values")
 _FIRST_VALUE = len(_HEADINGS) - 1
@@ -72,7 +74,13 @@ def bins_page(model: Model, settings: Settings) -> list[Page]:
     lines: Rows = []
     for name, setting, rows in _as_fitted(model, model.predictor, settings):
         asked = heading_key(name) in map(heading_key, getattr(settings, _SETTINGS[setting]))
-        lines += [[name, setting, FIXED if asked else AUTOMATIC, _digest(rows), *r] for r in rows]
+        use, digest = FIXED if asked else AUTOMATIC, _digest(rows)
+        for own in rows:
+            step = _ROOM - 2 if setting == GROUP else len(own) + 1
+            for start in range(0, len(own) or 1, step):
+                lines.append(
+                    [name, MORE if start else setting, use, digest, *own[start : start + step]]
+                )
     lines += [[str(name), EDGES, LEFT_OUT, _digest([])] for name in as_list(settings.exclude)]
 
     page = Page(SHEET, frozen=(5, 2), landscape=True)
@@ -91,7 +99,11 @@ def bins_page(model: Model, settings: Settings) -> list[Page]:
         for column, value in enumerate(values, _FIRST_VALUE):
             page.widen(column, min(len(str(value)) + 2, 28))
         shape = (
-            "@" if line[1] == GROUP else "yyyy-mm-dd" if any(map(is_date, values)) else "General"
+            "@"
+            if line[1] in (GROUP, MORE)
+            else "yyyy-mm-dd"
+            if any(map(is_date, values))
+            else "General"
         )
         room = 1 if line[1] == DIRECTION else max(_ROOM, len(values) + 2)
         padded = values + [None] * (room - len(values))
@@ -154,12 +166,15 @@ def _read(book: "Book") -> dict[tuple[str, str], _Entry]:
         places = [f"{SHEET}!{address(number, column)}" for column in grid.column_numbers]
         if is_blank(name):
             _refuse(places[0], "name the input")
-        key = read_category(name) or str(name), _one_of(setting, list(_SETTINGS), places[1])
+        setting = _one_of(setting, [*_SETTINGS, MORE], places[1])
+        key = read_category(name) or str(name), GROUP if setting == MORE else setting
         entry = entries.setdefault(key, _Entry())
         entry.uses.add(AUTOMATIC if is_blank(use) else _one_of(use, USES, places[2]))
         entry.digests.add(digest)
         filled = [pair for pair in zip(cells, places[_FIRST_VALUE:]) if not is_blank(pair[0])]
-        entry.rows.append([cell for cell, _ in filled])
+        if setting != MORE or not entry.rows:
+            entry.rows.append([])
+        entry.rows[-1] += [cell for cell, _ in filled]
         entry.places += [place for _, place in filled] or [places[_FIRST_VALUE]] * (key[1] == EDGES)
     return entries
 

@@ -1,11 +1,12 @@
 """The sheets on how a model was made: its data, inputs, workings and settings."""
 
 import re
+import textwrap
 from dataclasses import replace
 from itertools import pairwise
 
 from creditcell.describe import CAUSES, left_out
-from creditcell.listings import Listing, leaderboard, tables
+from creditcell.listings import Listing, Row, leaderboard, tables
 from creditcell.model import Model
 from creditcell.validation.input_bins import InputBins
 from creditcell.wording import percent
@@ -25,6 +26,7 @@ from creditcell_addin.sheets import styles
 from creditcell_addin.sheets.charts import Axis
 
 _ROWS_A_PAGE = 46
+_LONGEST_TEXT = 500
 _STRENGTHS = ((0.5, "very strong"), (0.3, "strong"), (0.1, "medium"), (0.02, "weak"), (0, "slight"))
 
 
@@ -148,12 +150,23 @@ def model_sheet(report: Report, model: Model) -> None:
             f"PD = 1 / (1 + exp((Score − {points.offset:.6f}) / {points.factor:.6f}))",
             styles.REMARK,
         )
+        sheet.gap()
     for listing in (leaderboard(model), *tables(model)):
         if listing.rows:
+            listing = replace(listing, rows=[part for row in listing.rows for part in _pieces(row)])
             sheet.section("", name=listing.title)
             columns = _columns(listing)
             for part in _parts(listing):
                 sheet.table(*(replace(one, values=one.values[part]) for one in columns))
+
+
+def _pieces(row: Row) -> list[Row]:
+    """A row can be only so tall, so a list of hundreds of categories goes on in further ones."""
+    name, text, *figures = row
+    if not isinstance(text, str) or len(text) <= _LONGEST_TEXT:
+        return [row]
+    first, *rest = textwrap.wrap(text, _LONGEST_TEXT, break_on_hyphens=False)
+    return [(name, first, *figures), *((name, more, *[None] * len(figures)) for more in rest)]
 
 
 def _parts(listing: Listing) -> list[slice]:

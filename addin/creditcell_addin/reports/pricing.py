@@ -60,7 +60,8 @@ def _cut_offs(
     sheet.section(
         "At each cut-off",
         "Expected loss comes from the PDs, and profit from the defaults that followed. Only past "
-        "borrowers are here: applicants who were refused may behave worse."
+        "borrowers are here: applicants who were refused may behave worse. The best row is red "
+        "if even it makes a loss."
         + " Rows are weighted to the true default rate."
         * bool(performance.shift),
     )
@@ -95,7 +96,10 @@ def _cut_offs(
         Column("Profit", gains, money, 2),
     )
     whole = Area(profit.top, 0, profit.bottom, COLUMNS - 1)
-    sheet.page.highlights.append(Highlight(whole, f"$K{rows[0]}=MAX({profit.fixed})", styles.GREEN))
+    first = f"$K{rows[0]}"
+    for sign, look in ((">0", styles.GREEN), ("<=0", styles.RED)):
+        rule = f"AND({first}=MAX({profit.fixed}),{first}{sign})"
+        sheet.page.highlights.append(Highlight(whole, rule, look))
 
     def at_best(area: Area) -> str:
         return f"INDEX({area.fixed},MATCH(MAX({profit.fixed}),{profit.fixed},0))"

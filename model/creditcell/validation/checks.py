@@ -62,14 +62,19 @@ def level_lights(groups: Groups) -> list[Light]:
     # Jeffreys' test is too ready to reject on a single default, and many groups have only one.
     too_low = groups.binomial if tests > 1 else groups.jeffreys
     amber, red = (1.25, 1.5) if tests > 1 else (1.1, 1.3)
-    return [
+    # Supervisors test one side only: caution in part of the book is worth a look, not a failure.
+    cautious = (1.4, math.inf) if tests > 1 else (1.25, 1.75)
+    lights = [
         max(
             light_of(low * tests, ratio, amber, red),
-            light_of(high * tests, 1 / max(ratio, 1e-9), amber + 0.15, red + 0.45),
+            light_of(high * tests, 1 / max(ratio, 1e-9), *cautious),
         )
-        if rows
-        else Light.GREY
-        for rows, ratio, low, high in zip(groups.rows, groups.ratio, too_low, 1 - groups.jeffreys)
+        for ratio, low, high in zip(groups.ratio, too_low, 1 - groups.jeffreys)
+    ]
+    # A group that expects no default at all passes whatever its PD, which is no credit to it.
+    return [
+        Light.GREY if light == Light.GREEN and expected < 1 else light
+        for light, expected in zip(lights, groups.expected)
     ]
 
 

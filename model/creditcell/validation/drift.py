@@ -166,7 +166,7 @@ class Drift:
                 for one in self.inputs
                 if one.new_categories
             ]:
-                sentence += f" A few rows hold new values, such as {listed(new[:2])}."
+                sentence += f" Some rows hold new values, such as {listed(new[:2])}."
             return Light.GREEN, sentence
         faulty.sort(key=lambda one: -one.values_light)
         return faulty[0].values_light, f"Check the data: {listed(map(_fault, faulty), most=3)}."
