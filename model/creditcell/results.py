@@ -8,7 +8,7 @@ import numpy as np
 from creditcell.arrays import Floats, Indices, Mask, Objects
 from creditcell.headings import find_columns
 from creditcell.inputs import NumberInput, read_inputs
-from creditcell.ratings import RatingScale
+from creditcell.ratings import ON_THE_BOUND, RatingScale
 from creditcell.table import Table
 from creditcell.values.cells import UNREADABLE, Coded
 from creditcell.wording import quoted
@@ -102,7 +102,8 @@ class Results:
         """For a response model, the outcome's value that each row is predicted to have."""
         made = self.model.development
         labels = np.array([made.good[0], made.bad[0], ""], dtype=object)
-        return labels.take(np.where(self.unscored, 2, self.pd >= self.model.calibration.threshold))
+        reached = self.pd >= self.model.calibration.threshold * ON_THE_BOUND
+        return labels.take(np.where(self.unscored, 2, reached))
 
     @property
     def bins(self) -> Indices:

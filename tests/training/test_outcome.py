@@ -86,11 +86,13 @@ def test_outcomes_from_days_behind_in_a_window():
     assert found.derivation == "dpd_0 to dpd_3 reaches 90 behind within 4 months"
 
 
-@pytest.mark.parametrize("written", ["%Y-%m-%d", "%Y%m"])
+@pytest.mark.parametrize("written", ["%Y-%m-%d", "%Y%m", "%Y%m%d", "serial"])
 def test_a_row_a_month_gives_the_same_outcomes(written):
     cells = [(n, m, cell) for n, row in enumerate(STATUS.to_numpy()) for m, cell in enumerate(row)]
     long = pd.DataFrame(cells, columns=["account", "age", "dpd"]).sample(frac=1, random_state=0)
-    months = pd.date_range("2023-10-31", periods=20, freq="ME").strftime(written)
+    months = pd.date_range("2023-10-31", periods=20, freq="ME")
+    serials = (months - pd.Timestamp("1899-12-30")).days
+    months = serials if written == "serial" else months.strftime(written)
     long["month"] = months[long.age + long.account % 7]
     settings = Settings(payments="dpd", behind=90, window=4, borrower="account", date="month")
     found = read_outcome(table_of(long), None, settings)
@@ -100,7 +102,8 @@ def test_a_row_a_month_gives_the_same_outcomes(written):
 
 
 def test_a_young_cohort_goes_whole_so_that_its_early_defaults_cannot_inflate_the_pd():
-    old, young = [[0, 0, 0]] * 90 + [[90, None, None]] * 10, [[0]] * 270 + [[90]] * 30
+    old = [[0, 0, 0]] * 90 + [[90, None, None]] * 10
+    young = [[0, None, None]] * 270 + [[90, None, None]] * 30
     book = pd.DataFrame(old + young).add_prefix("dpd_")
     book = book.assign(opened=[202301] * 100 + [202412] * 300)
     dated, undated = (

@@ -48,6 +48,8 @@ def test_headings_that_only_look_protected(heading):
         ("amount", BOOK.default * RANDOM.uniform(1, 900, ROWS), "outcome"),
         ("recoveries", BOOK.default * RANDOM.uniform(-200, 900, ROWS).clip(0), "afterwards"),
         ("opened", pd.Timestamp("2020-01-01") + pd.to_timedelta(BOOK.index, "D"), "date"),
+        ("opened", 20_200_101 + BOOK.index % 28 + BOOK.index % 12 * 100, "date"),
+        ("Issue date", 45_000 + BOOK.index % 300, "date"),
         ("country", "UK", "unusable"),
         ("empty", None, "unusable"),
     ],

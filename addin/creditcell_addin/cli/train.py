@@ -105,7 +105,7 @@ def run(options: Namespace) -> int:
             raise CreditcellError(f"There is no folder {path.parent}: make it, or choose another.")
     settings = _settings(options)
     wanted = as_list(options.target) or [n for n in options.payments if not set(n) & set("*?")]
-    table = read_table(options.data, wanted, options.sheet, conventions(options))
+    table, remarks = read_table(options.data, wanted, options.sheet, conventions(options))
     with progress("Training", settings.fits) as advance:
         trained = training(table, options.target, settings, lambda: advance(1))
     if report:
@@ -115,7 +115,8 @@ def run(options: Namespace) -> int:
         study = study_of(trained, table, settings)
         write_report(study, report, options.data.name)
     trained.model.save(output)
-    print(trained.model.summary(), "", *(f"Wrote {p}" for p in (output, report) if p), sep="\n")
+    written = (f"Wrote {path}" for path in (output, report) if path)
+    print(trained.model.summary(), "", *remarks, *written, sep="\n")
     return DONE
 
 

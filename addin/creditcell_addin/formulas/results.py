@@ -8,6 +8,7 @@ import numpy as np
 from creditcell.arrays import Objects
 from creditcell.inputs import CategoryInput, read_inputs
 from creditcell.points import EXACT
+from creditcell.ratings import ON_THE_BOUND
 from creditcell.results import (
     CANNOT_BE_READ,
     MOSTLY_BLANK,
@@ -84,7 +85,7 @@ def result_formulas(compiled: Compiled, borrower: Borrower, classic: bool) -> di
         "Decision": f'IF({pd} = "", "", {cautious})',
         "Rate": f'IF(ISNUMBER({pd}), {by_grade(pd, "_cc_rates")}, "")',
         "Limit": f'IF(ISNUMBER({pd}), {by_grade(pd, "_cc_limits")}, "")',
-        "Predicted": f'IF({pd} = "", "", IF({pd} >= _cc_cut_off, {labels}))',
+        "Predicted": f'IF({pd} = "", "", IF({pd} >= _cc_cut_off * {ON_THE_BOUND}, {labels}))',
     }
     return {heading: stored(formulas[heading]) for heading in at}
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from creditcell.model import Model
 from creditcell.points import PointsScale
-from creditcell.ratings import RatingScale
+from creditcell.ratings import ON_THE_BOUND, RatingScale
 from creditcell.results import FIRST_BLANK, NO_PD, NO_PROBABILITY, blanks_allowed
 from creditcell.scorecard import Scorecard
 from creditcell.sql.clauses import Step, case, joined, total
@@ -46,7 +46,7 @@ def result_columns(model: Model, scale: RatingScale, dialect: Dialect) -> dict[s
     note = "COALESCE(cc_fault, NULLIF(cc_doubts, ''))"
     made, text, number = model.development, dialect.text, dialect.number
     if made.response:
-        threshold = number(model.calibration.threshold)
+        threshold = number(model.calibration.threshold * ON_THE_BOUND)
         sides = (f"cc_pd >= {threshold}", made.bad[0]), (f"cc_pd < {threshold}", made.good[0])
         predicted = case([(side, text(label)) for side, label in sides], "NULL")
         return {"Probability": "cc_pd", "Predicted": predicted, "Note": note}

@@ -7,6 +7,7 @@ from creditcell.errors import CreditcellError
 from creditcell.table import Table
 from creditcell.training.columns import encode_categories, read_column
 from creditcell.training.settings import Wishes
+from creditcell.values.dates import read_date
 from creditcell.wording import quoted
 
 
@@ -26,4 +27,26 @@ def dates_in(table: Table, name: str, needed: Mask) -> tuple[Floats, bool]:
             f"{quoted(table.headings[place])} has no date in "
             f"{table.address(int(missing.argmax()), place)}: give each row one, or drop --date."
         )
-    return column.values, column.kind == "date"
+    if column.kind == "date":
+        return column.values, True
+    if (days := compact_dates(column.values)) is not None:
+        return days, True
+    return column.values, are_day_numbers(column.values[needed])
+
+
+def are_day_numbers(numbers: Floats) -> bool:
+    """Whether the numbers could all be a spreadsheet's dates that have lost their format."""
+    filled = numbers[np.isfinite(numbers)]
+    return bool(((filled > 20_000) & (filled < 80_000)).all())
+
+
+def compact_dates(numbers: Floats) -> Floats | None:
+    """The day numbers of dates written as 20240413, if all the numbers are such dates."""
+    filled = np.isfinite(numbers)
+    if not filled.any() or numbers[filled].min() < 19_000_101 or numbers[filled].max() > 21e6:
+        return None
+    distinct, places = np.unique(numbers[filled], return_inverse=True)
+    written = (f"{n // 10_000:.0f}-{n // 100 % 100:02.0f}-{n % 100:02.0f}" for n in distinct)
+    days = numbers.copy()
+    days[filled] = np.array(list(map(read_date, written)))[places]
+    return days if np.isfinite(days[filled]).all() else None

@@ -10,6 +10,7 @@ from creditcell.table import Table
 from creditcell.training.columns import Column, read_column, reading_remarks
 from creditcell.training.evidence import Evidence, evidence_of
 from creditcell.training.identifiers import identifier_by_name, identifier_by_values
+from creditcell.training.keys import are_day_numbers, compact_dates
 from creditcell.training.leaks import is_very_strong, known_afterwards, restates_outcome
 from creditcell.training.outcome import Outcome
 from creditcell.training.protected import protected_by_name, protected_by_values
@@ -101,7 +102,12 @@ def _by_outcomes(evidence: Evidence, afterwards: bool) -> Objection | None:
 
 
 def _is_calendar(column: Column) -> bool:
-    if column.kind != "number" or not {"year", "vintage"} & set(heading_words(column.name)):
+    if column.kind != "number":
         return column.kind == "date"
-    years = column.values[np.isfinite(column.values)]
-    return bool(((years > 1900) & (years < 2100)).all())
+    words, numbers = heading_words(column.name), column.values
+    if words[-1:] == ["date"] and "to" not in words and are_day_numbers(numbers):
+        return True
+    if {"year", "vintage"}.intersection(words):
+        years = numbers[np.isfinite(numbers)]
+        return bool(((years > 1900) & (years < 2100)).all())
+    return compact_dates(numbers) is not None
