@@ -27,7 +27,7 @@ EUROPEAN = PLAIN.replace(",", ";").replace(".", ",")
 def read(tmp_path):
     def table(content, wanted=("income",), name="loans.csv", **stated):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(tmp_path / name, wanted, None, Conventions(**stated))
+        return read_table(tmp_path / name, wanted, None, Conventions(**stated))[0]
 
     return table
 

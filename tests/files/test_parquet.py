@@ -9,6 +9,7 @@ import pytest
 
 from creditcell import CreditcellError
 from creditcell.values.categories import read_category
+from creditcell_addin.files import parquet
 from creditcell_addin.files.opening import read_table
 
 
@@ -16,7 +17,7 @@ from creditcell_addin.files.opening import read_table
 def read(tmp_path):
     def table(column):
         pq.write_table(pa.table({"id": ["a", "b"], "x": column}), tmp_path / "loans.parquet")
-        return read_table(tmp_path / "loans.parquet", ["x"])
+        return read_table(tmp_path / "loans.parquet", ["x"])[0]
 
     return table
 
@@ -58,6 +59,12 @@ def test_a_time_gives_its_own_day(read, value, kind):
 )
 def test_a_category_keeps_its_spelling(read, value, category):
     assert list(map(read_category, read(pa.array([value, None])).columns[1])) == [category, ""]
+
+
+def test_a_file_too_large_to_read_whole_is_refused(read, monkeypatch):
+    monkeypatch.setattr(parquet, "MOST_CELLS", 3)
+    with pytest.raises(CreditcellError, match="over 3 cells"):
+        read([1, 2])
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,7 @@ def test_chunks_of_any_size_give_what_the_whole_table_does(score, model, odd, si
         lines.insert(place, line)
     text = "\n".join(["Loans", "", HEADER, *lines, ""])
     data = score(text, chunk_rows=size)
-    whole = Results(model, read_table(score.source, model.input_names))
+    whole = Results(model, read_table(score.source, model.input_names)[0])
     rows = list(csv.reader(io.StringIO(data.decode())))[3:]
     found = [(row[11], row[-1]) for row in rows if any(row[11:])]
     assert found == [(str(p) * (p == p), n) for p, n in zip(whole.pd.tolist(), whole.notes)]
@@ -106,7 +106,7 @@ def test_a_total_without_a_label_is_known_after_many_chunks(score):
     total = book[["annual_income", "loan_amount"]].sum().to_frame().T
     score(pd.concat([book, total]).to_csv(index=False), chunk_rows=128)
     assert "Scored 900 rows" in score.change.lines[0]
-    assert "Passed over 1 row with no borrower: 902." in score.change.lines
+    assert "Passed over 1 row as totals, notes or outside the table: 902." in score.change.lines
 
 
 def test_a_late_row_settles_the_mark_for_the_early_ones(score, model):

@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import validate
 
+from creditcell_addin import extras
 from creditcell_addin.demo.borrowers import borrowers
-from creditcell_addin.service import app
+from creditcell_addin.service import access, app
 from creditcell_addin.service.access import MOST_BYTES
 
 BOOK = borrowers(200, seed=2)
@@ -110,6 +111,16 @@ def test_a_body_declared_too_large_is_refused_before_it_is_sent(client):
         assert line.recv(12) == b"HTTP/1.1 413"
 
 
+def test_a_body_that_stalls_is_given_up(model, monkeypatch):
+    async def stalling():
+        yield b"{"
+        await asyncio.sleep(60)
+
+    monkeypatch.setattr(access, "MOST_SECONDS", 0.01)
+    client = httpx.AsyncClient(transport=httpx.ASGITransport(app.make_app(model)))
+    assert asyncio.run(client.post("http://localhost/score", content=stalling())).status_code == 408
+
+
 def test_a_header_without_end_is_cut_off(client):
     with socket.create_connection((client.base_url.host, client.base_url.port), 20) as line:
         line.sendall(b"GET /health HTTP/1.1\r\nHost: localhost\r\nPadding: ")
@@ -179,3 +190,5 @@ def test_the_command_refuses_what_is_unsafe_or_cannot_work(cli, model_file, clie
     assert "CREDITCELL_API_KEY" in refusal("--host", "0.0.0.0")
     monkeypatch.setenv("CREDITCELL_API_KEY", "short")
     assert "too weak" in refusal()
+    monkeypatch.setattr(extras, "find_spec", lambda _: None)
+    assert "creditcell[service]" in refusal()

@@ -1,16 +1,12 @@
 """Scoring a Parquet file into another."""
 
-import base64
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from creditcell.errors import CreditcellError
 from creditcell.headings import find_columns, heading_key
@@ -22,6 +18,7 @@ from creditcell_addin.files.arrow_cells import as_text, cells_of, is_text, numbe
 from creditcell_addin.files.parquet import opened
 from creditcell_addin.files.proofs import Proofs
 from creditcell_addin.large.job import Counts, Job, Settled
+from creditcell_addin.large.parquet_writer import Writer
 from creditcell_addin.large.placing import Placing
 from creditcell_addin.large.writing import writing
 from creditcell_addin.progress import Advance, unseen
@@ -85,7 +82,7 @@ class Part:
         placing, counts = Placing.among(self.schema.names, job), Counts()
         with (
             writing(output, self.path) as file,
-            closing(_Writer(file, self.schema, placing)) as writer,
+            closing(Writer(file, self.schema, placing)) as writer,
         ):
             for batch in self._batches():
                 results, more = self._score(job, batch, counts.tally.rows, settled)
@@ -128,44 +125,3 @@ def settle(job: Job, parts: Iterable[Proved]) -> list[Conventions]:
             proofs[key].add(pa.array(texts, pa.string()))
     inputs = list(map(heading_key, job.model.input_names))
     return job.settle({key: found.texts for key, found in proofs.items()}, inputs, UNSETTLED)
-
-
-class _Writer:
-    """Compresses and writes one chunk while the next is being scored."""
-
-    def __init__(self, file: BinaryIO, source: pa.Schema, placing: Placing) -> None:
-        self._file, self._source, self._placing = file, source, placing
-        self._writer: pq.ParquetWriter | None = None
-        self._thread = ThreadPoolExecutor(1)
-        self._pending: Future[None] | None = None
-
-    def write(self, batch: pa.RecordBatch, results: Sequence[pa.Array]) -> None:
-        scored = batch.select(self._placing.kept)
-        for place, column in enumerate(zip(self._placing.headings, results)):
-            scored = scored.add_column(len(self._placing.before) + place, *column)
-        self._writer = self._writer or self._start(scored)
-        self._wait()
-        self._pending = self._thread.submit(self._writer.write_batch, scored)
-
-    def _start(self, scored: pa.RecordBatch) -> pq.ParquetWriter:
-        writer = pq.ParquetWriter(self._file, scored.schema, store_schema=False)
-        # Our texts are handed over as dictionaries, for speed, but are to be read as plain text.
-        declared = scored.schema
-        for heading in self._placing.headings:
-            if pa.types.is_dictionary(declared.field(heading).type):
-                declared = declared.set(declared.names.index(heading), pa.field(heading, "string"))
-        stored = {b"ARROW:schema": base64.b64encode(declared.serialize())}
-        writer.add_key_value_metadata({**(self._source.metadata or {}), **stored})
-        return writer
-
-    def _wait(self) -> None:
-        if self._pending:
-            self._pending.result()
-
-    def close(self) -> None:
-        self._thread.shutdown()
-        try:
-            self._wait()
-        finally:
-            if self._writer:
-                self._writer.close()

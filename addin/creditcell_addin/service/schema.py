@@ -68,7 +68,7 @@ def _input(input_: Input) -> Json:
             "type": ["string", "number", "boolean", "null"],
             "examples": list(input_.categories),
         }
-    about = f"The model's range is {input_.written(input_.low)} to {input_.written(input_.high)}"
+    about = f"Known range: {input_.written(input_.low)} to {input_.written(input_.high)}"
     about += "".join(f", code {input_.written(code)}" for code in input_.codes)
     kind: Json = {"type": ["number", "null"], "examples": [input_.typical]}
     if input_.dates:

@@ -12,7 +12,7 @@ from creditcell.sql.results import result_columns, working_steps
 from creditcell.version import __version__
 from creditcell.wording import quoted
 
-MOST_LINES = 200_000
+MOST_LINES = 500_000
 _SLOW_TO_COMPILE = 1000
 
 
