@@ -108,5 +108,6 @@ def test_hundreds_of_categories_stay_on_the_page_and_come_back_whole(history, wr
     report = written(tmp_path / "r.xlsx")
     assert report.book[SHEET].max_column == 16
     assert max(row.height for row in report.book["Model"].row_dimensions.values()) < 400
+    assert report.text("Model").count("Town number ") == 200
     read = with_edited_bins(Settings(), tmp_path / "r.xlsx").groups["town"]
     assert set(map(frozenset, read)) == set(map(frozenset, groups))

@@ -1,7 +1,6 @@
 """The sheets on how a model was made: its data, inputs, workings and settings."""
 
 import re
-import textwrap
 from dataclasses import replace
 from itertools import pairwise
 
@@ -165,7 +164,7 @@ def _pieces(row: Row) -> list[Row]:
     name, text, *figures = row
     if not isinstance(text, str) or len(text) <= _LONGEST_TEXT:
         return [row]
-    first, *rest = textwrap.wrap(text, _LONGEST_TEXT, break_on_hyphens=False)
+    first, *rest = re.findall(rf"(?s).{{1,{_LONGEST_TEXT}}}(?:[,;] |\Z)|.{{{_LONGEST_TEXT}}}", text)
     return [(name, first, *figures), *((name, more, *[None] * len(figures)) for more in rest)]
 
 
