@@ -73,7 +73,18 @@ LAYOUTS = {
     "a repeated header": ([HEADER, *ROWS[:5], HEADER, *ROWS[5:]], 1),
     "units": ([HEADER, [None, "years", "GBP", "GBP", "ratio"], *ROWS], 1),
     "units and dashes": ([HEADER, ["-", "-", "$", "$", "%", "-"], *ROWS], 1),
-    "summing formulas": ([HEADER, *ROWS, ["Razem", *["=AVERAGE(E2:E13)"] * 10]], 1),
+    "summing formulas": (
+        [HEADER, *ROWS, ["Razem", *(f"=AVERAGE({c}2:{c}13)" for c in "BCDEFGHI")]],
+        1,
+    ),
+    "a renamed header": ([HEADER, *ROWS[:5], [], ["Ref", *HEADER[1:]], *ROWS[5:]], 1),
+    "an average": ([HEADER, *ROWS, ["Portfolio average", *LOANS.iloc[:, 1:9].mean()]], 1),
+    "a total under any name": ([HEADER, *ROWS, ["All", *TOTALS[1:]]], 1),
+    "a total on top": ([HEADER, ["Book", *TOTALS[1:]], *ROWS], 1),
+    "new loans under a gap": (
+        [HEADER + [*"abcdefghijklmno"], *([*r, *[1] * 15] for r in ROWS[:9]), [], *ROWS[9:]],
+        1,
+    ),
     "reversed columns": ([row[::-1] for row in (HEADER, *ROWS)], 1),
     "other headings": ([["loan_id", *(h.replace("_", " ").title() for h in HEADER[1:])], *ROWS], 1),
     "numbers as text": ([HEADER, *([c and str(c) for c in row] for row in ROWS)], 1),
@@ -291,3 +302,71 @@ def test_a_value_typed_among_embedded_formulas_is_not_replaced(cli, model_file, 
     column = cells(path)[0].index("Rating") + 1
     edit(path, lambda book: book["Loans"].cell(3, column, "AAA"))
     assert re.search(r"typed over the results in \w+3 ", score(status=1))
+
+
+def test_borrowers_that_look_like_totals_or_headings_are_not_passed_over(path, score):
+    rows = [list(row) for row in ROWS]
+    for row, name in ((3, "Total Care Ltd"), (4, "Mr Sum"), (11, "Max")):
+        rows[row][0], rows[row][9:] = name, [None, None]
+    rows[6][1:9] = [None, "unknown", "tbc", *[None] * 5]
+    rows[10][4] = "=AVERAGE(E2:E12)"
+    workbook(path, [HEADER, *rows[:6], [], *rows[6:]])
+    assert "Scored 10 of 12 rows" in score(status=3)
+
+
+@pytest.mark.parametrize("between", [[], [[], ["South"]]])
+def test_a_table_underneath_with_its_columns_in_another_order(between, path, score, pds):
+    lower = [[*row[:2], row[3], row[2], *row[4:]] for row in (HEADER, *ROWS[6:])]
+    workbook(path, [HEADER, *ROWS[:6], *between, *lower])
+    assert "Scored 6 rows" in score("--sheet", "Loans!A1")
+    assert "Scored 6 rows" in score("--sheet", f"Loans!A{8 + len(between)}")
+    assert pds_in(path) == pds | {"loan_id": "PD"}
+
+
+def test_tables_side_by_side(path, score, pds):
+    workbook(path, [HEADER, *ROWS[:8]], then=lambda s: put(s, [HEADER, *ROWS[8:]], left=25))
+    assert "Several tables" in score(status=1)
+    score("--sheet", "Loans!Y1")
+    score("--sheet", "Loans!A1")
+    _, *rows = cells(path)
+    assert [row[11] for row in rows] + [row[35] for row in rows[:4]] == list(pds.values())
+
+
+def test_headings_merged_over_two_rows(path, score, pds):
+    rows = [["loan_id", "Figures", *[None] * 7, *HEADER[9:]], [None, *HEADER[1:9]], *ROWS]
+    workbook(path, rows, then=lambda s: [s.merge_cells(f"{c}1:{c}2") for c in "AJK"])
+    score()
+    assert {row[0]: row[11] for row in cells(path)[2:]} == pds
+
+
+def test_a_table_does_not_grow_over_merged_cells_and_rows_under_it_are_named(path, score):
+    def prepare(sheet):
+        sheet.add_table(Table(displayName="T", ref="A1:K11"))
+        sheet.merge_cells("A12:F12")
+
+    workbook(path, [HEADER, *ROWS[:10], ["Prepared by Finance"], *ROWS[10:]], then=prepare)
+    assert "outside the table: 13 and 14" in score()
+    assert openpyxl.load_workbook(path)["Loans"].tables["T"].ref == "A1:S11"
+
+
+def test_a_copy_of_a_scored_sheet_gets_its_results_replaced(path, score, pds):
+    workbook(path, [HEADER, *ROWS[::-1]])
+    score()
+    edit(path, lambda book: put(book.copy_worksheet(book["Loans"]), rows_of(LOANS.fillna(" "))))
+    score("--sheet", "Loans Copy")
+    found = table(path, "Loans Copy")
+    assert list(found) == HEADER + RESULTS and found["PD"].tolist() == list(pds.values())
+
+
+@pytest.mark.parametrize(
+    ("pasted", "message"),
+    [
+        ([["Extract", *[" "] * 10], HEADER, *ROWS], "the headings are now in row 2"),
+        ([[*HEADER, "Bureau", "Score"], *([*row, "B", 990] for row in ROWS)], "wider extract"),
+    ],
+)
+def test_an_extract_pasted_out_of_line_is_refused(pasted, message, path, score):
+    workbook(path, LOANS)
+    score()
+    edit(path, lambda book: put(book["Loans"], pasted))
+    assert message in score(status=1)

@@ -293,9 +293,11 @@ def test_the_selected_table_is_the_loan_book(excel, loans):
     excel.write("Other!A1", rows_of(loans.head(5)))
     excel.press("refresh_ratings", "loan_id", "2026-01-31", at="Other!B3")
     assert "Final rating" in excel.read("Other")[0]
-    excel.press("refresh_ratings", "2026-02-28", at="Loans!B3")
-    assert "PD" not in excel.read("Loans")[0]
+    excel.press("refresh_ratings", False, "2026-02-28", at="Loans!B3")
+    assert "the loan book from now on?" in excel.dialogs[0] and "PD" not in excel.read("Loans")[0]
     assert column(excel, "Other", "Previous rating") == column(excel, "Other", "Final rating")
+    excel.press("refresh_ratings", True, "2026-03-31", at="Loans!B3")
+    assert column(excel, "Loans", "Previous rating")[:5] == column(excel, "Other", "Final rating")
 
 
 def test_a_locked_workbook_is_scored_but_gets_no_sheet_and_no_record(excel, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 
 from creditcell_addin.demo.borrowers import borrowers
 from engines import libreoffice
-from spreadsheets import cells, edit, put, table, workbook
+from spreadsheets import cells, edit, put, rows_of, table, workbook
 
 LOANS = borrowers(10, seed=3).assign(balance=1000.0, default_flag="No")
 LATER = dt.datetime(2030, 1, 1)
@@ -51,7 +51,7 @@ def type_in(path, row, heading, value):
     [
         ("PD", 0.001), ("Score", 700), ("Rating", "AAA"), ("Final rating", "AAA"),
         ("Decision", "Decline"), ("Rate", 0.01), ("Limit", 99_000), ("Reason 1", "Seems fine"),
-        ("Note", "Call back"), ("Previous rating", "AAA"), ("Final PD", 0.0001),
+        ("Note", "Housing is checked"), ("Previous rating", "AAA"), ("Final PD", 0.0001),
         ("Expected loss", 1), ("Override", "AAA"), ("PD", "=0.5*0.01"),
     ],
 )  # fmt: skip
@@ -150,3 +150,40 @@ def test_a_workbook_moves_with_its_model_and_history(cli, path, tmp_path_factory
     assert "Since 2026-10-31" in cli("refresh", moved, "--as-of", "2026-11-30")[1]
     assert cli("audit", moved.with_name("book-refreshed.xlsx"))[1].count("2026-11-30") == 3
     assert "2026-11-30" not in cli("audit", moved)[1]
+
+
+@pytest.mark.parametrize(
+    ("heading", "sound", "bad"),
+    [
+        ("Default status", "No", "Yes"), ("Default (1/0)", 0, 1), ("Status", 1, "WRITTEN_OFF"),
+        ("Loan status", "Not in default", "Charge-off"), ("DPD", "30-59", "90+"),
+        ("Arrears (days)", "Current", 90),
+    ],
+)  # fmt: skip
+def test_ways_to_mark_a_default(heading, sound, bad, cli, model_file, tmp_path):
+    path = workbook(tmp_path / "b.xlsx", borrowers(3, 1).assign(**{heading: [sound, bad, sound]}))
+    cli("refresh", path, "--id", "loan_id", "--model", model_file, "--in-place")
+    assert (table(path)["Final rating"] == "D").tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize("heading", ["balance", "default_flag"])
+def test_a_column_that_was_used_is_missed_when_it_goes(heading, path, refresh):
+    type_in(path, 1, heading, "Renamed")
+    assert f'Column "{heading}" is absent' in refresh(status=1)
+
+
+def test_the_loan_book_can_move_to_a_new_sheet(cli, path, refresh):
+    edit(path, lambda book: put(book.create_sheet("November"), rows_of(LOANS[3:])))
+    october = cells(path)
+    cli("refresh", path, "--as-of", "2026-11-30", "--sheet", "November", "--in-place")
+    assert "7 borrowers" in refresh("2026-12-31") and cells(path) == october
+    assert table(path, "November")["Previous rating"].notna().all()
+
+
+def test_what_deserves_a_look_is_said(path, refresh):
+    type_in(path, 4, "balance", None)
+    edit(path, lambda book: put(book["Loans"], [[None, 11, 0]], 12))
+    edit(path, lambda book: put(book["Overrides"], [["L1", "A", "Why", "CM", dt.date.max]], 5))
+    said = refresh("2999-01-31")
+    for words in ("10 borrowers", "counts as 0, in 1 row", '"L1", but no such', "in the future"):
+        assert words in said

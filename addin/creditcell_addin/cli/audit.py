@@ -17,7 +17,10 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("borrower", nargs="?", metavar="BORROWER", help="a borrower's identifier")
     parser.add_argument(
-        "--as-of", type=shared.date, metavar="DATE", help="the ratings in force then; default: now"
+        "--as-of",
+        type=shared.date,
+        metavar="DATE",
+        help="the ratings in force then; default: the latest",
     )
 
 

@@ -3,15 +3,17 @@
 import datetime as dt
 
 from creditcell.errors import CreditcellError
+from creditcell.headings import heading_key
+from creditcell.wording import quoted
 from creditcell_addin.excel.dialogs import Dialogs
 from creditcell_addin.excel.press import Press
 from creditcell_addin.lending import workbook_model
-from creditcell_addin.lending.columns import scored_tables
+from creditcell_addin.lending.columns import scored_tables, under_review
 from creditcell_addin.review.month_end import last_record
 from creditcell_addin.review.refresh import identifier_choices
-from creditcell_addin.review.settings import identifier_of
+from creditcell_addin.review.settings import REVIEWED_TABLE, identifier_of
 from creditcell_addin.sheets.book import Book, named_value
-from creditcell_addin.sheets.finding import find_header
+from creditcell_addin.sheets.finding import find_header, read_at
 
 _NONE = "(none)"
 
@@ -19,10 +21,11 @@ _NONE = "(none)"
 def chosen_table(press: Press) -> str | None:
     """The selected cell, if it is to say which table is the loan book.
 
-    It does so only until the first review, and never adds a table to those already scored.
+    Until the first review it chooses among the scored tables. After that, a table on another
+    sheet may be the new month's extract, and the user is asked.
     """
     book = press.book
-    if identifier_of(book) or not named_value(book, workbook_model.NAME):
+    if not named_value(book, workbook_model.NAME):
         return None
     names, scored = workbook_model.workbook_model(book).input_names, scored_tables(book)
     try:
@@ -30,7 +33,15 @@ def chosen_table(press: Press) -> str | None:
     except CreditcellError:
         return None
     is_scored = any((one.sheet, one.row) == (header.sheet, header.row) for one in scored)
-    return press.where if is_scored or not scored else None
+    if not (identifier := identifier_of(book)):
+        return press.where if is_scored or not scored else None
+    found = read_at(book, header)
+    has_identifier = heading_key(identifier) in map(heading_key, found.table.headings)
+    is_reviewed = str(found.number) == named_value(book, REVIEWED_TABLE)
+    if is_reviewed or not has_identifier or (is_scored and not under_review(found)):
+        return None
+    question = f"Is the table on sheet {quoted(header.sheet)} the loan book from now on?"
+    return press.where if press.confirm(question) else None
 
 
 def ask_identifier(user: Dialogs, book: Book, where: str | None) -> str | None:

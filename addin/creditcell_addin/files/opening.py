@@ -41,11 +41,11 @@ def read_table(
     where: str | None = None,
     stated: Conventions = UNSETTLED,
     assumed: Conventions = UNSETTLED,
-) -> Table:
-    """The borrowers in the table that has the wanted columns, without any results of ours."""
+) -> tuple[Table, list[str]]:
+    """The borrowers in the table that has the wanted columns, and a line on rows passed over."""
     book = open_book(path, stated)
     found = find_table(book, wanted, where, stated, book.implied.otherwise(assumed))
-    return without_results(found.table, wanted)
+    return without_results(found.table, wanted), found.remarks
 
 
 def _values_of(path: Path, data: bytes) -> ValuesBook:

@@ -23,7 +23,7 @@ from creditcell_addin.formulas.results import (
 from creditcell_addin.lending.columns import place, scored_tables, under_review
 from creditcell_addin.lending.scoring import results_of
 from creditcell_addin.lending.tally import Tally
-from creditcell_addin.lending.typed_over import refusal, typed_over
+from creditcell_addin.lending.typed_over import Terms, refusal, typed_over
 from creditcell_addin.sheets.addresses import Area, letters
 from creditcell_addin.sheets.book import Book
 from creditcell_addin.sheets.edits import Change
@@ -68,7 +68,7 @@ def _live(book: Book, compiled: Compiled, found: Found, classic: bool) -> Change
         )
     if not len(found.table):
         return Change(lines=[f"The table on {sheet} has no rows, so it was given no results."])
-    if typed := typed_over(book, found):
+    if typed := typed_over(book, found, Terms.of(compiled.model, compiled.scale)):
         raise refusal(found, typed)
     lines, unscored = _compare(compiled, found)
     placement = place(book, found, result_headings(compiled, classic), live=True)

@@ -9,19 +9,21 @@ import numpy as np
 from creditcell.arrays import Indices
 from creditcell.errors import CreditcellError
 from creditcell.headings import free_heading
-from creditcell.values.cells import CellError, Cells, as_array, blanks
+from creditcell.values.cells import CellError, Cells, as_array, blanks, is_blank
 from creditcell.wording import quoted
 from creditcell_addin.sheets.addresses import MOST_COLUMNS, MOST_ROWS, Area, letters
 from creditcell_addin.sheets.book import Book
+from creditcell_addin.sheets.borrower_rows import is_word
 from creditcell_addin.sheets.edits import Change, Edit, PutColumn, ResizeFilter, ResizeTable
-from creditcell_addin.sheets.finding import Found, Header
-from creditcell_addin.sheets.marks import OwnColumn, marked_tables, table_mark
+from creditcell_addin.sheets.finding import REVIEW_HEADINGS, Found, Header
+from creditcell_addin.sheets.marks import OwnColumn, marked_tables, own_columns, table_mark
 
 NO_PD = CellError("#N/A")
 """A real error, so that no sum or average takes an unscored borrower for a safe one."""
 
 # What a review adds. Plain scoring has to know them, so as to leave them alone.
-FINAL_RATING, OVERRIDE, UNTIL = "Final rating", "Override", " until "
+PREVIOUS_RATING, FINAL_RATING, CHANGE, OVERRIDE, FINAL_PD, EXPECTED_LOSS = REVIEW_HEADINGS
+UNTIL = " until "
 IN_DEFAULT = "In default: "
 DEFAULT_GRADES = ("D", "Default", "In default")
 """The grade of a borrower in default is the first of these that the scale does not use."""
@@ -134,6 +136,7 @@ def place(book: Book, found: Found, results: Sequence[str], live: bool = False) 
             f"The table on sheet {quoted(sheet)} is under monthly review, and its decisions "
             "follow overrides: refresh its ratings instead."
         )
+    _refuse_if_shifted(book, found)
     own = {mark.result: mark for mark in found.own}
     new = [result for result in results if result not in own]
     edge = max([found.area.right, *(mark.column for mark in found.own)])
@@ -161,6 +164,23 @@ def place(book: Book, found: Found, results: Sequence[str], live: bool = False) 
             "select them too when you sort."
         )
     return Placement(book, found, columns, headings, live, lines)
+
+
+def _refuse_if_shifted(book: Book, found: Found) -> None:
+    """An extract that was pasted higher or lower has the old results beside the wrong rows."""
+    for number, (sheet, header) in marked_tables(book).items():
+        columns = header._replace(top=0, bottom=MOST_ROWS)
+        if sheet != found.sheet or header.top == found.area.top or not columns.overlaps(found.area):
+            continue
+        left = [mark.column for mark in own_columns(book, sheet) if mark.table == number]
+        cells = book.grid(sheet).block(header)[0]
+        if left and 2 * sum(map(is_word, cells)) <= len(cells):
+            raise CreditcellError(
+                f"On sheet {quoted(sheet)} the headings are now in row {found.area.top + 1}, but "
+                f"those of the results are in row {header.top + 1}: paste the data with its "
+                f"headings in that row, or delete columns {letters(min(left))} to "
+                f"{letters(max(left))}."
+            )
 
 
 def _heading(book: Book, mark: OwnColumn) -> str:
@@ -208,7 +228,7 @@ def _last_taken(book: Book, found: Found, area: Area) -> int | None:
 
 
 def stale_rows(book: Book, found: Found, live: bool) -> Indices:
-    """The rows with no borrower that still show results. The user's own totals have no text."""
+    """The rows with no borrower that still show results. The user's own totals have fewer cells."""
     if not found.own:
         return np.empty(0, dtype=np.intp)
     ours = {mark.column for mark in found.own}
@@ -219,15 +239,15 @@ def stale_rows(book: Book, found: Found, live: bool) -> Indices:
         as_array(c) for number, c in zip(grid.column_numbers, grid.columns) if number in ours
     ]
     formulas = set() if live else {row for row, c in book.formulas(found.sheet, area) if c in ours}
-    stale = []
+    stale, fewest = [], 3 if any(mark.result == "Score" for mark in found.own) else 2
     for place_ in np.flatnonzero(~np.isin(numbers, found.rows)).tolist():
         row, cells = int(numbers[place_]), [cells[place_] for cells in columns]
-        figure = isinstance(cells[0], CellError) or (
-            isinstance(cells[0], float) and 0 <= cells[0] <= 1
-        )
-        if figure and row not in formulas and any(isinstance(cell, str) for cell in cells):
+        filled = [cell for cell in cells if not is_blank(cell)]
+        texts = sum(isinstance(cell, str) for cell in filled)
+        enough = len(filled) >= fewest or isinstance(cells[0], CellError)
+        if 0 < texts < len(filled) and enough and row not in formulas:
             stale.append(row)
-        elif row > found.area.bottom and isinstance(cells[0], str):
+        elif row > found.area.bottom and texts == len(cells):
             break  # The heading of another table.
     return np.array(stale, dtype=np.intp)
 

@@ -10,7 +10,7 @@ from creditcell.wording import quoted
 from creditcell_addin.lending.columns import place
 from creditcell_addin.lending.policy import choose_scale
 from creditcell_addin.lending.tally import Tally
-from creditcell_addin.lending.typed_over import named, refusal, remember_terms, typed_over
+from creditcell_addin.lending.typed_over import Terms, named, refusal, remember_terms, typed_over
 from creditcell_addin.lending.workbook_model import check_embedded, has_embedded
 from creditcell_addin.sheets.book import Book
 from creditcell_addin.sheets.edits import Change
@@ -41,13 +41,14 @@ def score_found(
     columns = results.columns()
     placement = place(book, found, list(columns), live=not has_embedded(book))
     lines = [source, *found.remarks, *results.warnings]
-    if typed := typed_over(book, found):
+    terms = Terms.of(model, scale)
+    if typed := typed_over(book, found, terms):
         if not is_copy:
             raise refusal(found, typed)
         lines.append(f"Replaced what had been typed over the results in {named(typed)}.")
     tally = Tally.of(results)
     lines[:0] = tally.lines(model, f" on sheet {quoted(found.sheet)}")
-    remembered = list(remember_terms(book, found, model, scale))
+    remembered = list(remember_terms(book, found, terms))
     return Change(remembered, lines, tally.unscored) + placement.write(columns)
 
 

@@ -5,8 +5,10 @@ Instead each row's results must agree with one another, under the terms of the r
 """
 
 import base64
+import re
 import textwrap
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import count, takewhile
 from typing import Any
@@ -19,7 +21,7 @@ from creditcell.errors import CreditcellError
 from creditcell.frozen import Frozen
 from creditcell.model import Model
 from creditcell.ratings import RatingScale
-from creditcell.results import NO_PD, NO_PROBABILITY, REASONS
+from creditcell.results import FIRST_BLANK, NO_PD, NO_PROBABILITY, REASONS
 from creditcell.values.categories import read_category
 from creditcell.values.cells import CellError, as_array, blanks, map_distinct
 from creditcell.values.numbers import read_numbers
@@ -36,9 +38,13 @@ from creditcell_addin.sheets.addresses import MOST_COLUMNS, Area, address
 from creditcell_addin.sheets.book import Book, named_value, text_formula
 from creditcell_addin.sheets.edits import DefineName
 from creditcell_addin.sheets.finding import Found
-from creditcell_addin.sheets.marks import PREFIX
+from creditcell_addin.sheets.marks import PREFIX, marked_tables
 
 _LONGEST_TEXT_IN_A_NAME = 240
+_NOTE = re.compile(
+    rf"({NO_PD}|{NO_PROBABILITY}).*|.*({FIRST_BLANK}|new to the model|model's range \([^()]*\))",
+    re.DOTALL,
+)
 
 Cell = tuple[int, int]
 
@@ -48,33 +54,33 @@ class Terms(Frozen, frozen=True):
     offset: float
     factor: float
     labels: tuple[str, ...]
-    """How the reasons and notes can start."""
+
+    @classmethod
+    def of(cls, model: Model, scale: RatingScale) -> "Terms":
+        labels = tuple(input_.label for input_ in model.inputs)
+        return cls(scale, model.points.offset, model.points.factor, labels)
 
 
-def _name(found: Found, number: int) -> str:
-    return f"{PREFIX}terms_{found.number}_{number}"
+def _name(table: int, number: int) -> str:
+    return f"{PREFIX}terms_{table}_{number}"
 
 
-def remember_terms(
-    book: Book, found: Found, model: Model, scale: RatingScale
-) -> Iterator[DefineName]:
-    labels = tuple(sorted({input_.label[:6] for input_ in model.inputs}))
-    terms = Terms(scale, model.points.offset, model.points.factor, labels)
+def remember_terms(book: Book, found: Found, terms: Terms) -> Iterator[DefineName]:
     text = base64.b64encode(zlib.compress(msgspec.json.encode(terms))).decode()
     pieces = textwrap.wrap(text, _LONGEST_TEXT_IN_A_NAME)
     for number, piece in enumerate(pieces):
-        yield DefineName(_name(found, number), text_formula(piece), hidden=True)
-    for number in range(len(pieces), len(_stored(book, found))):
-        yield DefineName(_name(found, number), None)
+        yield DefineName(_name(found.number, number), text_formula(piece), hidden=True)
+    for number in range(len(pieces), len(_stored(book, found.number))):
+        yield DefineName(_name(found.number, number), None)
 
 
-def _stored(book: Book, found: Found) -> list[str]:
-    return list(takewhile(bool, (named_value(book, _name(found, n)) for n in count())))
+def _stored(book: Book, table: int) -> list[str]:
+    return list(takewhile(bool, (named_value(book, _name(table, n)) for n in count())))
 
 
-def _terms(book: Book, found: Found) -> Terms | None:
+def _terms(book: Book, table: int) -> Terms | None:
     try:
-        packed = base64.b64decode("".join(_stored(book, found)))
+        packed = base64.b64decode("".join(_stored(book, table)))
         return msgspec.json.decode(zlib.decompressobj().decompress(packed, 1 << 20), type=Terms)
     except (TypeError, ValueError, zlib.error):
         return None
@@ -114,7 +120,7 @@ class Shown:
         return read_numbers(self.cells(result), ".")
 
 
-def typed_over(book: Book, found: Found) -> set[Cell]:
+def typed_over(book: Book, found: Found, todays: Terms) -> set[Cell]:
     """The result cells that hold something of the user's. Empty ones do not."""
     if not found.own:
         return set()
@@ -130,11 +136,19 @@ def typed_over(book: Book, found: Found) -> set[Cell]:
         return {(r, c) for r, c, _ in grid.filled() if r in rows and c in ours} - live
     borrowers = set(found.rows.tolist()) if formulas else set()
     cells = {cell for cell in formulas if cell[0] in borrowers}
-    if terms := _terms(book, found):
-        for result, sound in _Checks(shown, terms).all():
-            doubtful = np.flatnonzero(~sound)
-            rows = found.rows[doubtful[~blanks(shown.cells(result)[doubtful])]]
-            cells |= {(row, shown.columns[result]) for row in rows.tolist()}
+    if terms := _terms(book, found.number):
+        return cells | _unsound(shown, terms)
+    # A copy of a scored table has no terms of its own.
+    others = filter(None, (_terms(book, table) for table in marked_tables(book)))
+    return cells | min((_unsound(shown, terms) for terms in (todays, *others)), key=len)
+
+
+def _unsound(shown: Shown, terms: Terms) -> set[Cell]:
+    cells: set[Cell] = set()
+    for result, sound in _Checks(shown, terms).all():
+        doubtful = np.flatnonzero(~sound)
+        rows = shown.found.rows[doubtful[~blanks(shown.cells(result)[doubtful])]]
+        cells |= {(row, shown.columns[result]) for row in rows.tolist()}
     return cells
 
 
@@ -143,9 +157,16 @@ def named(cells: set[Cell]) -> str:
 
 
 def refusal(found: Found, cells: set[Cell]) -> CreditcellError:
+    in_a_column = max(Counter(column for _, column in cells).values())
+    remedy = (
+        "If a wider extract was pasted there, delete the result columns and paste it again. "
+        "Otherwise clear those cells"
+        if 2 * in_a_column > len(found.rows) > 2
+        else "Clear those cells"
+    )
     return CreditcellError(
         f"Someone has typed over the results in {named(cells)} on sheet {quoted(found.sheet)}. "
-        "Clear those cells. To change a borrower's grade, record it on the Overrides sheet, which "
+        f"{remedy}. To change a borrower's grade, record it on the Overrides sheet, which "
         "Refresh ratings adds and follows."
     )
 
@@ -158,14 +179,14 @@ class _Checks:
         self.names = np.array([*(read_category(one.name) for one in self.grades), ""], dtype=object)
         self.pd, self.score = shown.numbers("PD"), shown.numbers("Score")
         self.rating = shown.texts("Rating")
-        self.defaulted = (self.pd == 1) & np.isin(self.rating, DEFAULT_GRADES)
+        self.defaulted = ~(self.pd < 1) & np.isin(self.rating, DEFAULT_GRADES)
 
     def all(self) -> Iterator[tuple[str, Mask]]:
-        starts = (*self.terms.labels, NO_PD, NO_PROBABILITY, IN_DEFAULT)
-        for result in (*REASONS, "Note"):
-            yield result, self.shown.test(result, lambda cell: str(cell).startswith(starts))
-        if {"PD", "Score"} <= self.shown.columns.keys():
-            yield from self._model()
+        reasons = (*(f"{label} is " for label in self.terms.labels), IN_DEFAULT)
+        for result in REASONS:
+            yield result, self.shown.test(result, lambda cell: str(cell).startswith(reasons))
+        yield "Note", self.shown.test("Note", lambda cell: bool(_NOTE.fullmatch(str(cell))))
+        yield from self._model()
         graded = self.rating, self.names.take(self.terms.scale.places(self.pd))
         if FINAL_RATING in self.shown.columns:
             overridden = self.shown.texts(OVERRIDE, lambda text: text.partition(UNTIL)[0])

@@ -12,8 +12,7 @@ from creditcell.inputs import NumberInput
 from creditcell.results import REASONS, Results
 from creditcell.table import Table
 from creditcell.wording import aligned, counted, figure, listed, quoted
-from creditcell_addin.lending.columns import FINAL_RATING
-from creditcell_addin.review import rating
+from creditcell_addin.lending.columns import EXPECTED_LOSS, FINAL_RATING, PREVIOUS_RATING
 from creditcell_addin.review.identifiers import key_of, written
 from creditcell_addin.review.rating import Review
 from creditcell_addin.review.records import Record, latest, previous_to
@@ -148,10 +147,10 @@ def _steps(record: Record, review: Review, row: int) -> Iterator[tuple[str, str]
         cell[FINAL_RATING] and f"{cell[FINAL_RATING]}, with a PD of {review.pd[row]:.4%}",
     )
     if review.previous:
-        earlier = cell[rating.PREVIOUS_RATING] or "none"
-        yield rating.PREVIOUS_RATING, f"{earlier} at {review.previous.as_of}"
+        earlier = cell[PREVIOUS_RATING] or "none"
+        yield PREVIOUS_RATING, f"{earlier} at {review.previous.as_of}"
     yield "Decision", cell.get("Decision", "")
-    for heading, spec in (("Rate", ".2%"), ("Limit", ",.0f"), (rating.EXPECTED_LOSS, ",.2f")):
+    for heading, spec in (("Rate", ".2%"), ("Limit", ",.0f"), (EXPECTED_LOSS, ",.2f")):
         yield (
             heading,
             format(cell[heading], spec) if math.isfinite(cell.get(heading, math.nan)) else "",

@@ -1,14 +1,15 @@
 """The committee's page."""
 
+import datetime as dt
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from creditcell import describe
-from creditcell.wording import counted, percent, quoted
-from creditcell_addin.lending.columns import FINAL_RATING
-from creditcell_addin.review.rating import HOLDS, PREVIOUS_RATING, Review
+from creditcell.wording import counted, listed, percent, quoted
+from creditcell_addin.lending.columns import FINAL_RATING, PREVIOUS_RATING
+from creditcell_addin.review.rating import HOLDS, NOT_IN_BOOK, Review
 from creditcell_addin.review.records import Entry
 from creditcell_addin.review.standing import Sources
 from creditcell_addin.sheets import styles
@@ -81,6 +82,20 @@ def headlines(review: Review) -> list[str]:
         f"{len(review.overridden):,}; over limit {len(review.breaches):,}; unscored "
         f"{(places < 0).sum():,}."
     )
+    return lines
+
+
+def cautions(review: Review, sources: Sources) -> list[str]:
+    """What the person who refreshes should check before the committee sees the page."""
+    exposure = quoted(sources.exposure) if sources.exposure else "no column"
+    lines = [f"Exposure: {exposure}. In default: {sources.default or 'no column says'}."]
+    if review.standing.exposure is not None and (blank := np.isnan(review.standing.exposure).sum()):
+        lines.append(f"Exposure is blank, and counts as 0, in {counted(blank, 'row')}.")
+    states = zip(review.overrides, review.override_states)
+    if strays := [quoted(one.borrower) for one, state in states if state == NOT_IN_BOOK]:
+        lines.append(f"There is an override for {listed(strays)}, but no such borrower.")
+    if review.as_of > dt.date.today():
+        lines.append(f"{review.as_of} is in the future: refresh again if that was a slip.")
     return lines
 
 

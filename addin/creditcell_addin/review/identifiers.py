@@ -9,10 +9,11 @@ from creditcell.arrays import Indices
 from creditcell.errors import CreditcellError
 from creditcell.table import Table
 from creditcell.values.categories import read_category
-from creditcell.values.cells import Cells, as_array
+from creditcell.values.cells import ERROR_TEXT, CellError, Cells, as_array, blanks, is_blank
 from creditcell.wording import listed, quoted
+from creditcell_addin.sheets.finding import Found
 
-_ALREADY_TIDY = re.compile(r"[a-z][^\s]*")
+_NUMBER = re.compile(r"0*(\d+)(\.0)?")
 
 
 def written(cell: object) -> str:
@@ -24,9 +25,12 @@ def key_of(identifier: str) -> str:
 
     >>> key_of("00123") == key_of("123"), key_of("ab-1") == key_of("AB-1")
     (True, True)
+    >>> key_of("100.1") == key_of("100.10")
+    False
     """
-    lower = identifier.lower()
-    return lower if _ALREADY_TIDY.fullmatch(lower) else (read_category(lower) or "").lower()
+    if number := identifier[:1].isdecimal() and _NUMBER.fullmatch(identifier):
+        return number[1]
+    return "" if ERROR_TEXT.fullmatch(identifier) else " ".join(identifier.lower().split())
 
 
 class Identifiers:
@@ -69,3 +73,13 @@ def tells_apart(cells: Cells) -> bool:
         if "" in rows or len(rows) < len(some):
             return False
     return True
+
+
+def without_stubs(found: Found, heading: str) -> Found:
+    """Pass over rows with no identifier and next to nothing else, such as numbering run on."""
+    columns = found.table.columns
+    stubs = blanks(as_array(columns[found.table.find(heading)]))
+    for row in np.flatnonzero(stubs).tolist():
+        cells = [one[row] for one in columns]
+        stubs[row] = sum(not (is_blank(c) or c == 0 or isinstance(c, CellError)) for c in cells) < 2
+    return found.without(stubs) if stubs.any() else found

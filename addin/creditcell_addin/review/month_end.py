@@ -13,10 +13,10 @@ from creditcell_addin.lending.paths import path_from, path_text
 from creditcell_addin.lending.policy import choose_scale, policy_cells
 from creditcell_addin.lending.scoring import results_of
 from creditcell_addin.lending.tally import Tally
-from creditcell_addin.lending.typed_over import refusal, remember_terms
+from creditcell_addin.lending.typed_over import Terms, refusal, remember_terms
 from creditcell_addin.review import movements, rating, records, settings
-from creditcell_addin.review.committee import committee_page, headlines
-from creditcell_addin.review.identifiers import read_identifiers
+from creditcell_addin.review.committee import cautions, committee_page, headlines
+from creditcell_addin.review.identifiers import read_identifiers, without_stubs
 from creditcell_addin.review.overrides import overrides_edits, read_overrides
 from creditcell_addin.review.rating import Review, grades_of
 from creditcell_addin.review.records import Entry, Record, Summary
@@ -69,11 +69,12 @@ def last_record(book: Book) -> Record | None:
 def review_table(book: Book, found: Found, model: Model, occasion: Occasion) -> Reviewed:
     if model.development.response:
         raise CreditcellError(f"{quoted(model.name)} gives no ratings, so there is no review.")
+    found = without_stubs(found, occasion.identifier)
     table, as_of, saved_as = found.table, occasion.as_of, occasion.saved_as
     scale, source = choose_scale(None, book, model)
     results = results_of(found, model, scale)
-    last = last_record(book)
-    if typed := typed_over_review(book, found, last):
+    last, terms = last_record(book), Terms.of(model, scale)
+    if typed := typed_over_review(book, found, last, terms):
         raise refusal(found, typed)
     history = last.history if last else []
     new_folder = f"{saved_as.stem if saved_as else model.id}-audit"
@@ -113,19 +114,23 @@ def review_table(book: Book, found: Found, model: Model, occasion: Occasion) -> 
 
     page, lists = sheet_for(book, "review", "Review"), sheet_for(book, movements.ROLE, "Movements")
     kept_in = path_text(folder, saved_as.parent if saved_as else None)
+    # Naming the columns that were found means that one that goes missing is noticed.
+    chosen = {settings.IDENTIFIER: identifier, settings.AUDIT: kept_in, **sources.columns}
     edits: list[Edit] = [
         *put_own_page(committee_page(page, review, sources, entry, lists), "review"),
         *movements.movements_edits(lists, review),
         *overrides_edits(book, grades),
         *policy_cells(book, scale).edits,
-        *settings.settings_edits(book, {settings.IDENTIFIER: identifier, settings.AUDIT: kept_in}),
-        *remember_terms(book, found, model, scale),
+        *settings.settings_edits(book, chosen),
+        *remember_terms(book, found, terms),
+        DefineName(settings.REVIEWED_TABLE, text_formula(str(found.number)), hidden=True),
         DefineName(_LAST_RECORD, text_formula(name), hidden=True),
     ]
     tally = Tally.of(results)
     lines = [
         f"Reviewed sheet {quoted(found.sheet)} at {as_of} with {quoted(model.name)} ({model.id}).",
         *headlines(review),
+        *cautions(review, sources),
         *tally.doubts(),
         source,
         *found.remarks,

@@ -3,8 +3,8 @@
 import numpy as np
 
 from creditcell.arrays import Indices, Objects
-from creditcell_addin.lending.columns import FINAL_RATING
-from creditcell_addin.review.rating import PREVIOUS_RATING, Review
+from creditcell_addin.lending.columns import FINAL_RATING, PREVIOUS_RATING
+from creditcell_addin.review.rating import Review
 from creditcell_addin.sheets import styles
 from creditcell_addin.sheets.addresses import MOST_ROWS, Area
 from creditcell_addin.sheets.edits import Edit, PutColumn

@@ -13,22 +13,23 @@ from creditcell.ratings import RatingScale
 from creditcell.results import POLICY_HEADINGS, REASONS, Results
 from creditcell.validation.migration import grade_places
 from creditcell_addin.lending.columns import (
+    CHANGE,
     DEFAULT_GRADES,
+    EXPECTED_LOSS,
+    FINAL_PD,
     FINAL_RATING,
     IN_DEFAULT,
     OVERRIDE,
+    PREVIOUS_RATING,
     UNTIL,
 )
 from creditcell_addin.review.identifiers import Identifiers, key_of
 from creditcell_addin.review.overrides import Override
 from creditcell_addin.review.standing import Standing
 
-PREVIOUS_RATING, CHANGE, FINAL_PD, EXPECTED_LOSS = (
-    "Previous rating", "Change", "Final PD", "Expected loss",
-)  # fmt: skip
 UPGRADE, DOWNGRADE, NEW = "▲ Upgrade", "▼ Downgrade", "New"
 FORMATS = {FINAL_PD: "0.00%", EXPECTED_LOSS: "#,##0"}
-HOLDS = "Holds"
+HOLDS, NOT_IN_BOOK = "Holds", "Not in book"
 
 
 def grades_of(scale: RatingScale) -> list[str]:
@@ -87,7 +88,7 @@ class Review:
             if override.expiry < self.as_of:
                 states.append("Expired")
             elif row < 0:
-                states.append("Not in book")
+                states.append(NOT_IN_BOOK)
             else:
                 states.append("In default" if self.standing.default[row] else HOLDS)
         return states

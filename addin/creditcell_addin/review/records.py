@@ -28,10 +28,10 @@ from creditcell.ratings import RatingScale
 from creditcell.table import Table
 from creditcell.values.categories import read_category
 from creditcell.values.cells import CellError, map_distinct
-from creditcell_addin.lending.columns import FINAL_RATING
+from creditcell_addin.lending.columns import FINAL_PD, FINAL_RATING
 from creditcell_addin.review.identifiers import Identifiers
 from creditcell_addin.review.overrides import Override
-from creditcell_addin.review.rating import FINAL_PD, Previous, Review
+from creditcell_addin.review.rating import Previous, Review
 from creditcell_addin.review.standing import Standing
 
 VERSION = 1

@@ -24,9 +24,9 @@ from creditcell_addin.lending.workbook_model import (
     workbook_model_path,
 )
 from creditcell_addin.review.identifiers import tells_apart
-from creditcell_addin.review.settings import identifier_of
+from creditcell_addin.review.settings import REVIEWED_TABLE, identifier_of
 from creditcell_addin.sheets.addresses import Area
-from creditcell_addin.sheets.book import Book
+from creditcell_addin.sheets.book import Book, named_value
 from creditcell_addin.sheets.edits import Change
 from creditcell_addin.sheets.finding import Found, Header, find_header, read_at
 
@@ -65,12 +65,14 @@ def refresh(
         from creditcell_addin.review import month_end, records
     headers, assumed = _headers(book, model, where), assumed.otherwise(model.conventions)
     tables = [read_at(book, header, stated, assumed) for header in headers]
-    reviewed = _reviewed(tables, identifier, bool(where)) if identifier else None
+    reviewed = _reviewed(book, tables, identifier, bool(where)) if identifier else None
 
     pointer = point_at(book, model_file, saved_as.parent if saved_as else None)
     change = Change([*updated_card(book, model), *pointer]) + companies
     for found in tables:
-        if found is not reviewed:
+        if reviewed and found is not reviewed and under_review(found):
+            change += Change(lines=[f"Left the earlier review on {_place(found)} as it was."])
+        elif found is not reviewed:
             change += score_found(book, found, model)
     if not (reviewed and identifier):
         hint = "No history by borrower is kept until an identifier column is chosen (--id)."
@@ -104,18 +106,21 @@ def _headers(book: Book, model: Model, where: str | None = None) -> list[Header]
     return list(dict.fromkeys(headers)) or [find_header(book, model.input_names)]
 
 
-def _reviewed(tables: list[Found], identifier: str, first_is_chosen: bool) -> Found:
-    key = heading_key(identifier)
+def _reviewed(book: Book, tables: list[Found], identifier: str, first_is_chosen: bool) -> Found:
+    key, last = heading_key(identifier), named_value(book, REVIEWED_TABLE)
     able = [found for found in tables if key in map(heading_key, found.table.headings)]
-    already = [found for found in tables if under_review(found)]
-    chosen = already or (tables[:1] if first_is_chosen else able) or tables[:1]
+    already = [found for found in tables if str(found.number) == last]
+    chosen = tables[:1] if first_is_chosen else already or able or tables[:1]
     if len(chosen) > 1:
-        sheets = listed((quoted(found.sheet) for found in chosen), last="or")
         raise CreditcellError(
-            f"Several tables have {quoted(identifier)}: choose the loan book, {sheets}, "
-            "with --sheet."
+            f"Several tables have {quoted(identifier)}: choose the loan book, "
+            f"{listed(map(_place, chosen), last='or')}, with --sheet."
         )
     return chosen[0]
+
+
+def _place(found: Found) -> str:
+    return quoted(Header(found.sheet, found.area.top, found.area.left, found.area.right))
 
 
 def identifier_choices(book: Book, where: str | None = None) -> list[str]:

@@ -9,10 +9,11 @@ from creditcell_addin.review.identifiers import written
 from creditcell_addin.sheets import styles
 from creditcell_addin.sheets.book import Book, named_area, named_value
 from creditcell_addin.sheets.edits import DefineName, Edit, PutColumn
-from creditcell_addin.sheets.marks import put_own_page, sheet_for
+from creditcell_addin.sheets.marks import PREFIX, put_own_page, sheet_for
 from creditcell_addin.sheets.page import Page
 
 USUAL_LGD = 0.45
+REVIEWED_TABLE = PREFIX + "reviewed"
 
 
 @dataclass(frozen=True)

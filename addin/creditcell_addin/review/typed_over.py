@@ -6,19 +6,19 @@ import numpy as np
 
 from creditcell.validation.migration import grade_places
 from creditcell.values.cells import blanks
-from creditcell_addin.lending.columns import OVERRIDE
-from creditcell_addin.lending.typed_over import Cell, Shown, typed_over
-from creditcell_addin.review.rating import CHANGE, FORMATS, PREVIOUS_RATING
+from creditcell_addin.lending.columns import CHANGE, OVERRIDE, PREVIOUS_RATING
+from creditcell_addin.lending.typed_over import Cell, Shown, Terms, typed_over
+from creditcell_addin.review.rating import FORMATS
 from creditcell_addin.review.records import Record
 from creditcell_addin.sheets.book import Book
 from creditcell_addin.sheets.finding import Found
 
 
-def typed_over_review(book: Book, found: Found, last: Record | None) -> set[Cell]:
+def typed_over_review(book: Book, found: Found, last: Record | None, terms: Terms) -> set[Cell]:
     cells = set(_never_recorded(Shown(book, found), last)) if last else set()
     # A typed override would also put the blame on the sound final rating beside it.
     rows = {row for row, _ in cells}
-    return cells | {cell for cell in typed_over(book, found) if cell[0] not in rows}
+    return cells | {cell for cell in typed_over(book, found, terms) if cell[0] not in rows}
 
 
 def _never_recorded(shown: Shown, last: Record) -> Iterator[Cell]:

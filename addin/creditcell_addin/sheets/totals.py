@@ -1,7 +1,13 @@
-"""Knowing a totals row by its formulas, whatever its label says and in whatever language."""
+"""Knowing a totals row by its figures or formulas, whatever its label says."""
 
-from collections.abc import Iterator
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
+
+from creditcell.arrays import Floats, Objects
+from creditcell.values.numbers import read_number, read_numbers
 from creditcell_addin.sheets.addresses import Area, letters
 from creditcell_addin.sheets.book import Book
 
@@ -9,16 +15,75 @@ _FOOT = 12
 _SUMMARIES = {"SUM", "SUBTOTAL", "AGGREGATE", "AVERAGE", "MEDIAN", "MIN", "MAX", "COUNT", "COUNTA"}
 
 
-def summing_rows(book: Book, sheet: str, area: Area) -> set[int]:
-    """The last rows of an area in which a cell sums up the column above it."""
+class Figures:
+    """Compares a row's numbers with those of the rows above. Rows must be asked about in order."""
+
+    def __init__(self, columns: Sequence[Objects]) -> None:
+        self._columns = columns
+        self._known: dict[int, Floats] = {}
+        self._aside: list[int] = []
+
+    def set_aside(self, row: int) -> None:
+        """A row that is no borrower's ends a group, and is left out of the grand total."""
+        self._aside.append(row)
+
+    def are_sums(self, row: int, fewest: int = 1) -> bool:
+        return self._mostly(row, fewest, lambda total, count: total, 1e-6)
+
+    def are_means(self, row: int) -> bool:
+        return self._mostly(row, 1, lambda total, count: total / count, 0.02)
+
+    def are_extremes(self, row: int) -> bool:
+        votes = []
+        for place, number in self._numbers(row):
+            above = np.diff(self._running(place)[: row + 1, 0])
+            votes.append(np.isclose(number, [above.min(), above.max()]).any())
+        return 2 * sum(votes) > len(votes)
+
+    def _numbers(self, row: int) -> list[tuple[int, float]]:
+        numbers = enumerate(read_number(cells[row], ".") for cells in self._columns)
+        return [(place, number) for place, number in numbers if number and math.isfinite(number)]
+
+    def _running(self, place: int) -> Floats:
+        """The sum and the count of a column's numbers above each row."""
+        if place not in self._known:
+            numbers = np.append(np.nan, read_numbers(self._columns[place], "."))
+            filled = np.isfinite(numbers)
+            self._known[place] = np.column_stack([np.where(filled, numbers, 0), filled]).cumsum(0)
+        return self._known[place]
+
+    def _mostly(
+        self, row: int, fewest: int, figure: Callable[[float, float], float], slack: float
+    ) -> bool:
+        """Whether most numbers are a figure of the last group, of all above, or of all below."""
+        numbers, aside = self._numbers(row), np.array(self._aside, dtype=np.intp)
+        votes = np.zeros(2, dtype=int)
+        for seen, (place, number) in enumerate(numbers):
+            if 2 * (seen - votes.max()) >= len(numbers):
+                return False
+            running = self._running(place)
+            group = running[row] - running[aside[-1] + 1 if len(aside) else 0]
+            above = running[row] - (running[aside + 1] - running[aside]).sum(axis=0)
+            votes += [
+                count > 2 and math.isclose(figure(total, count), number, rel_tol=slack)
+                for total, count in (group, above if row else running[-1] - running[1])
+            ]
+        return bool(votes.max() >= fewest and 2 * votes.max() > len(numbers))
+
+
+def summing_rows(book: Book, sheet: str, area: Area) -> list[int]:
+    """The last rows of an area in which most numbers are formulas that sum up their columns."""
     foot = area._replace(top=max(area.top + 1, area.bottom - _FOOT + 1))
-    return {
+    summing = Counter(
         row
         for (row, column), formula in book.formulas(sheet, foot).items()
         if ":" in formula and letters(column) in formula
         for summed in _summed(formula)
         if summed.left == summed.right == column and summed.top <= area.top < summed.bottom < row
-    }
+    )
+    cells = book.grid(sheet).within(foot).filled()
+    numbers = Counter(row for row, _, cell in cells if not isinstance(cell, str))
+    return [row for row, count in summing.items() if 2 * count > numbers[row]]
 
 
 def _summed(formula: str) -> Iterator[Area]:
