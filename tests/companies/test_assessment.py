@@ -72,6 +72,11 @@ def test_nowc_that_does_not_cover_or_keeps_falling(assess):
     ]
 
 
+def test_one_year_alone_is_rated_a_notch_down(statements):
+    rows = [[row[0], row[-1]] for row in statements()]
+    assert notches_down(creditcell.assess_company(rows, as_of="2026-06-30")) == 1
+
+
 def test_older_accounts_rate_lower(assess):
     dates = ("2027-06-29", "2027-06-30", "2027-12-31", "2028-12-31", "2031-01-01")
     assert [notches_down(assess(as_of=date)) for date in dates] == [0, 1, 2, 4, 6]

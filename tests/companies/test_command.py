@@ -6,16 +6,13 @@ import pytest
 import creditcell
 from creditcell_addin.companies.fill_in import write_fill_in
 from engines import libreoffice
+from spreadsheets import cells
 
 AS_OF = ("--as-of", "2026-06-30")
 
 
-def rows(path, sheet):
-    return list(openpyxl.load_workbook(path, data_only=True)[sheet].values)
-
-
 def line(path, sheet, label):
-    return next(row for row in rows(path, sheet) if row[0] == label)
+    return next(tuple(row) for row in cells(path, sheet) if row[0] == label)
 
 
 def final(path):
@@ -55,7 +52,7 @@ def test_worked_values(cli, workbook, statements, rated):
 def test_the_memo_equals_the_python_api(rated, statements):
     book = openpyxl.load_workbook(rated)
     assert final(rated) == expected(statements())
-    assert rows(rated, "Accounts") == list(map(tuple, statements()))
+    assert cells(rated, "Accounts") == statements()
     assert len(book["Credit memo"]._charts) == 3
     assert line(rated, "Company mapping", "Receivables")[2:4] == (
         '"Trade receivables" (Accounts!A3)',

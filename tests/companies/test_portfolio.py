@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import creditcell
+from spreadsheets import rows_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::creditcell.CreditcellWarning")
 
@@ -15,10 +16,6 @@ def assess(rows, **options):
 
 def with_years(write):
     return lambda frame: frame.assign(Year=frame["Year"].map(write))
-
-
-def rows_of(frame):
-    return [list(frame.columns), *frame.to_numpy().tolist()]
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +35,7 @@ FORMS = {
     "named once": lambda f: f.assign(Company=f["Company"].where(f["Year"] == 2022)),
     "title and total": lambda f: [["Book"], [], *rows_of(f), [], ["Total", 2025, *[9] * 24]],
     "a year still empty": lambda f: [*rows_of(f), ["Beta", "2026-03-31", *[None] * 24]],
+    "a short year": lambda f: pd.concat([f, f.tail(1).assign(Year="2026-03-31", Months=3)]),
     "two statements": lambda f: {"BS": f.iloc[:, :16], "PL": f.drop(columns=f.columns[2:16])},
     "a sheet a year": lambda f: {str(y): g.drop(columns="Year") for y, g in f.groupby("Year")},
     "a sheet a company": lambda f: dict(list(f.groupby("Company"))),

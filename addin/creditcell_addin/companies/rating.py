@@ -34,7 +34,9 @@ from creditcell_addin.sheets.edits import Change, Edit
 from creditcell_addin.sheets.grid import Grid
 from creditcell_addin.sheets.marks import own_sheet, own_sheets, put_own_page, sheet_for
 
-_OUR_TITLES = re.compile(r"Company mapping$|As of [\d-]{10}, on (?:the accounts|each company)")
+_OUR_TITLES = re.compile(
+    r"Company (?:mapping|facts|rules)$|As of [\d-]{10}, on (?:the accounts|each company)"
+)
 
 
 @dataclass(frozen=True)
@@ -66,11 +68,11 @@ class Rated:
         book, assessed, accounts = self.book, self.assessed, self.assessed.accounts
         edits: list[Edit] = []
         if accounts.portfolio:
-            sheet = sheet_for(book, "company_ratings", "Company ratings")
-            edits += ratings_edits(sheet, assessed, [*assessed.remarks, *self.basis], show)
+            result = sheet_for(book, "company_ratings", "Company ratings")
+            edits += ratings_edits(result, assessed, [*assessed.remarks, *self.basis], show)
         else:
-            memo = memo_page(sheet_for(book, "company_memo", "Credit memo"), assessed, self.basis)
-            edits += put_own_page(memo, "company_memo", show)
+            result = sheet_for(book, "company_memo", "Credit memo")
+            edits += put_own_page(memo_page(result, assessed, self.basis), "company_memo", show)
             sheet = sheet_for(book, "company_ratios", "Company ratios")
             ratios = ratios_page(sheet, assessed.figures, assessed[0].unit)
             edits += put_own_page(ratios, "company_ratios")
@@ -84,7 +86,10 @@ class Rated:
         if self.given.rules or not own_sheet(book, RULES_ROLE):
             sheet = sheet_for(book, RULES_ROLE, "Company rules")
             edits += put_own_page(rules_page(sheet, assessed.rules), RULES_ROLE)
-        next_step = f"Check {quoted(mapping)}, answer {quoted(facts)}, and rate again."
+        next_step = (
+            f"See the sheet {quoted(result)}. Check {quoted(mapping)}, answer {quoted(facts)}, "
+            "and rate again."
+        )
         return Change(edits, [*self.lines, next_step] if show else self.lines, assessed.unrated)
 
 

@@ -173,7 +173,9 @@ class Assessments(Sequence[Assessment]):
         faults = list(accounts.faults.get(row, ()))
         facts = self._facts(number, row, faults)
         unit = Unit(facts.get("unit"), facts.get("currency")).otherwise(accounts.unit)
-        company = Company(facts, figures, unit, _months(end, self.as_of))
+        company = Company(
+            facts, figures, unit, _months(end, self.as_of), int(accounts.run[row]) + 1
+        )
         name = (not accounts.portfolio and facts.get("company")) or accounts.names[number]
         unrated = Assessment(name, int(accounts.year[row]), end, unit)
         found: list[Finding] = []

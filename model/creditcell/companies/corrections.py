@@ -5,6 +5,7 @@ Rows are named by label and not by number, so a correction still holds in next y
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
@@ -40,10 +41,11 @@ def references(reading: Reading) -> dict[str, Line]:
                 groups.setdefault(heading_key(line.label), []).append((block.sheet, line))
     names = {}
     for group in groups.values():
+        counts, turns = Counter(sheet for sheet, _ in group), Counter[str]()
         for sheet, line in group:
-            same = [other for where, other in group if where == sheet]
-            name = line.label if len(same) == len(group) else f"{sheet}!{line.label}"
-            names[name if len(same) == 1 else f"{name} #{same.index(line) + 1}"] = line
+            turns[sheet] += 1
+            name = line.label if len(counts) == 1 else f"{sheet}!{line.label}"
+            names[name if counts[sheet] == 1 else f"{name} #{turns[sheet]}"] = line
     return names
 
 

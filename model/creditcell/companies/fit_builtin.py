@@ -2,7 +2,7 @@
 
     python -m creditcell.companies.fit_builtin american_bankruptcy.csv.gz
 
-The inputs and settings were chosen by cross-validation on the years up to 2011 alone.
+The inputs were chosen by cross-validation on the years up to 2011.
 """
 
 import datetime as dt
@@ -94,7 +94,7 @@ def needed_lines(accounts: Accounts) -> Accounts:
 def fit(accounts: Accounts) -> Model:
     """A tenth of the rows are repeated without their history, and another without optional lines.
 
-    The model so learns to do without them, and a blank says nothing about risk.
+    The model so learns to do without them.
     """
     early = accounts.sound & (accounts.year >= FIRST_YEAR) & (accounts.year <= LAST_YEAR)
     tenth = np.arange(len(accounts)) % 10

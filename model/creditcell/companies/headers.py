@@ -11,8 +11,10 @@ from typing import Any
 from creditcell.companies.lines import Sheet, amount_in
 from creditcell.companies.periods import (
     Period,
+    is_length,
     month_end,
     month_in,
+    of_length,
     period_in_title,
     period_of,
     what_else,
@@ -222,9 +224,12 @@ def _header(sheet: Sheet, row: int, end: int, labels: range, periods: dict[int, 
     month = next(filter(None, (month_in(t) for t in everything if _dates_the_year(t))), None)
     titled = next(filter(None, (period_in_title(text, None) for text in everything)), None)
     whole_block = not_annual([*titles, sheet.name])
+    near = sheet.rows[max(row - _STACK, 0) : min(row + 2 * _STACK, end)]
+    lengths = [cells for cells in near if any(map(is_length, cells[labels.start : labels.stop]))]
     dated = []
     for place, period in periods.items():
         said = next(filter(None, map(what_else, stacks[place])), "")
+        said = said or next((of_length(cells[place]) for cells in lengths), "")
         actual = re.search(r"actual|audited|\d ?a\b", " ".join(stacks[place]).lower())
         overall = "" if actual and whole_block == "a forecast" else whole_block
         period = replace(period, left_out=period.left_out or said or overall)

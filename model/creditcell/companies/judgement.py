@@ -27,6 +27,8 @@ class Company:
     figures: Mapping[str, float]
     unit: Unit
     months_old: int
+    years: int
+    """Of sound accounts running, as far as trends look back."""
 
 
 class Finding(NamedTuple):
@@ -42,10 +44,13 @@ def _unassessed(name: str, why: str = "") -> Finding:
 
 
 def findings(company: Company, rules: Rules) -> Iterator[Finding]:
-    """One for each rule that has a row, in the order in which they are applied."""
+    """What the rules that have rows find, in the order in which they are applied."""
     if cases := rules["age"]:
         text = f"{counted(company.months_old, 'month')} since the year end"
         yield Finding("Age of accounts", text, _at_least(cases, company.months_old))
+    if met := [case for case in rules["history"] if company.years < case]:
+        text = f"Only {counted(company.years, 'year')} to judge by"
+        yield Finding("Short history", text, rules["history"][min(met)])
     yield from _nowc_findings(company.figures, rules)
     for key in (*_ANSWERED, "legal_status"):
         if cases := rules[key]:

@@ -8,6 +8,7 @@ import numpy as np
 from creditcell.arrays import Floats
 from creditcell.companies.items import ITEMS, NEEDED, Statement, spoken
 from creditcell.companies.lines import Block, Line, added, agree, close
+from creditcell.companies.proofs import FEW
 from creditcell.companies.units import SCALES, Unit
 from creditcell.companies.vocabulary import words_of
 from creditcell.wording import listed
@@ -19,6 +20,8 @@ _ANCHORS: dict[Statement, str] = {
 }
 _AS_PARTS = 9
 """The rank of a sum of parts: any row that gives the item whole comes first."""
+_COMPARED = 12
+"""With how many of the most trusted statements another is compared."""
 _RESTATED = 0.15
 """How far a year's figures may move when the next year's accounts repeat them."""
 
@@ -159,7 +162,7 @@ def _is_rival(block: Block, first: Block, statement: Statement) -> bool:
 def _contradicts(block: Block, trusted: Sequence[Block], statement: Statement) -> str | None:
     """The item in which a block shows itself to be of other accounts than the trusted ones."""
     anchor = _ANCHORS[statement]
-    for other in trusted:
+    for other in trusted[:_COMPARED]:
         shared = _items(block, statement) & _items(other, statement)
         belongs = block.sheet == other.sheet or (block.titled and block.context != "analysis")
         for key in [anchor] if anchor in shared else [] if belongs else sorted(shared):
@@ -188,8 +191,10 @@ def _offers(block: Block, key: str) -> Iterator[_Offer]:
                 yield _Offer(
                     (*standing, -line.meaning.rank), Taken(_signed(line), str(line), [line])
                 )
-            elif not any(_repeats(line, part) for part in parts):
+            elif len(parts) <= FEW and not any(_repeats(line, part) for part in parts):
                 parts.append(line)
+    if len(parts) > FEW:  # These are a ledger's entries, and not the lines of a statement.
+        return
     for whole in parts if len(parts) > 2 else ():
         if agree(whole.amounts, added([part.amounts for part in parts if part is not whole])):
             parts = [whole]

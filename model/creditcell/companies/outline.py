@@ -194,6 +194,8 @@ def _drop_movements(lines: list[Line]) -> None:
     """With no title to say so, the arithmetic shows which rows are a year's movements."""
     items = _items(lines)
     for place, line in enumerate(lines):
+        if line.item not in ("operating_cash_flow", "retained_earnings"):
+            continue
         starts = [n for n in range(place) if items[n] in _PROFITS]
         steps = lines[starts[-1] + 1 : place] if starts else []
         if not starts or any(is_total(step) or step.item == "revenue" for step in steps):
@@ -204,7 +206,7 @@ def _drop_movements(lines: list[Line]) -> None:
             for step in steps if repeated or _bridges(start, steps, line) else ():
                 if step.item and ITEMS[step.item].statement == "balance":
                     step.meaning = None
-        elif line.item == "retained_earnings" and not line.section:
+        elif not line.section:
             paid_out = all(re.search("dividend|drawing", words_of(step.label)) for step in steps)
             several = steps or np.isfinite(line.amounts).sum() > 1
             if paid_out and several and _bridges(start, steps, line):

@@ -12,6 +12,7 @@ from itertools import pairwise
 from creditcell.errors import CreditcellError
 from creditcell.values.cells import is_blank
 from creditcell.values.dates import date_of, read_date
+from creditcell.values.numbers import read_number
 from creditcell.wording import quoted
 
 _FIRST_YEAR, _LAST_YEAR = 1950, 2100
@@ -43,6 +44,9 @@ _NOT_A_YEAR = {
     "more than a year": r"\b(?:1[3-9]|2[0-4]|fifteen|eighteen)[ -]m(?:on)?ths?",
     "a comparison": r"%|\b(?:change|growth|variance|var|vs|yoy|cagr|common size|average)\b",
 }
+_LENGTH = re.compile(
+    r"(?:(?:number|no\.?|#) of |period\W+|length\W+)?months\)?(?: covered| in (?:the )?period)?"
+)
 _AROUND = re.compile(
     r"\b(?:f\.?y|cy|ye|fye|fiscal|financial|years?|yr|period|end(?:ed|ing)?|as|at|of|on|for|the|to"
     r"|twelve|m(?:on)?ths?|weeks?|actuals?|act|a|r|(?:un)?audited|restated|reported|provisional|draft"
@@ -65,6 +69,17 @@ def what_else(text: str) -> str:
     """What a heading's words say that a period is, if not a whole and actual year."""
     text = text.strip().lower()
     return next((what for what, marks in _NOT_A_YEAR.items() if re.search(marks, text)), "")
+
+
+def is_length(label: object) -> bool:
+    """Whether a label heads the number of months that each period covers."""
+    return isinstance(label, str) and bool(_LENGTH.fullmatch(label.strip().lower()))
+
+
+def of_length(months: object) -> str:
+    """What a period of so many months is, if not a year."""
+    number = read_number(months, ".")
+    return "part of a year" if 0 < number < 12 else "more than a year" if 12 < number < 25 else ""
 
 
 def period_of(cell: object, day_first: bool | None = None) -> Period | None:

@@ -16,6 +16,8 @@ from creditcell.companies.lines import Block, Line, Reading, Sheet
 from creditcell.companies.outline import settle_columns
 from creditcell.companies.periods import (
     Period,
+    is_length,
+    of_length,
     period_in_column,
     period_in_title,
     what_else,
@@ -243,6 +245,12 @@ class _Rows:
         if (kind := listing.place(_KIND)) is not None:
             said = map_distinct(lambda cell: what_else(str(cell)), self.columns[kind])
             others = np.where(others != "", others, np.array(said, dtype=object))
+        for cells in (
+            c for c, heading in zip(self.columns, listing.headings) if is_length(heading)
+        ):
+            others = np.where(
+                others != "", others, np.array(map_distinct(of_length, cells), object)
+            )
         self.company = self._companies(listing.key, companies)
         self.undated = np.flatnonzero((years == 0) & (others == "") & (self.company >= 0))
         self.kept = np.flatnonzero((years > 0) & (others == "") & (self.company >= 0))

@@ -153,7 +153,7 @@ def _year_ends(reading: Reading, choice: Choice, month: int | None) -> tuple[Flo
         known = {year: end for block in choice.blocks[::-1] for year, end in block.ends.items()}
         ends = np.array([known.get(year, np.nan) for year in reading.year.tolist()])
     months = np.full(len(ends), month or 0)
-    if "year_end" in reading.facts:
+    if "year_end" in reading.facts and (reading.portfolio or not month):
         read = (read_fact("year_end", cell) for cell in reading.facts["year_end"])
         months = np.array([fact.get("year_end", month or 0) for fact in read])
     undated = np.isnan(ends)

@@ -60,6 +60,11 @@ RULES = {
         f"{_NOTCHES} Of a rule's cases, the furthest that is met applies.",
         ((18, 1), (24, 2), (30, 3), (36, 4), (48, 5), (60, 6)),
     ),
+    "history": Rule(
+        "Years of accounts, fewer than", "number", "notches",
+        "The built-in model gives one year alone a PD about a third too low beside four.",
+        ((2, 1),),
+    ),
     "nowc_cover": Rule(
         "NOWC cover below", "number", "notches", "NOWC / operating liabilities.", ((1, 1), (0, 2))
     ),

@@ -3,12 +3,13 @@
 import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from creditcell.companies.facts import fact_named, legal_status_in
+from creditcell.companies.facts import fact_named, legal_status_in, read_fact
 from creditcell.companies.headers import Column, Header, find_headers, is_text
 from creditcell.companies.items import NEEDED
 from creditcell.companies.lines import Block, Line, Reading, Sheet, amount_in
@@ -16,7 +17,7 @@ from creditcell.companies.outline import settle_meanings
 from creditcell.companies.titles import company_named, context_of, scope_of
 from creditcell.companies.units import Unit, unit_in
 from creditcell.companies.vocabulary import meaning_of, section_of, words_of
-from creditcell.errors import AmbiguousError
+from creditcell.errors import AmbiguousError, CreditcellError
 from creditcell.values.cells import AMBIGUOUS, is_blank
 from creditcell.values.conventions import Conventions
 from creditcell.values.dates import read_date
@@ -26,6 +27,7 @@ from creditcell.wording import quoted
 MOST_ROWS, MOST_COLUMNS = 5000, 400
 """A larger sheet is a ledger or a price history, and is passed over."""
 
+_FACT_ROWS = 100
 _NIL = re.compile(r"[\s$€£₹]*(?:[-–—−]{1,2}|nil)\s*", re.IGNORECASE)
 _NOT_MONEY = re.compile(r"%|days|times|ratio|percent", re.IGNORECASE)
 """In a column of units."""
@@ -44,7 +46,9 @@ def read_statements(sheets: Sequence[Sheet], stated: Conventions, last_year: int
     blocks = [block for sheet, headers in headed for block in reader.blocks(sheet, headers)]
     for block in blocks:
         settle_meanings(block)
-    facts = {name: np.full(len(years), value, object) for name, value in _facts(headed)}
+    # Of two answers the first holds, and the statements' own sheets come first.
+    found = list(_facts(headed))
+    facts = {name: np.full(len(years), cell, object) for name, cell in reversed(found)}
     for line in (line for block in blocks for line in block.lines):
         if fact_named(line.label) == "employees" and np.isfinite(line.amounts).any():
             facts["employees"] = line.amounts.astype(object)
@@ -63,17 +67,28 @@ def read_statements(sheets: Sequence[Sheet], stated: Conventions, last_year: int
 
 
 def _facts(headed: list[tuple[Sheet, list[Header]]]) -> Iterator[tuple[str, Any]]:
-    """Labelled cells over the first row of years, such as "Currency" beside "EUR"."""
-    for sheet, headers in headed:
-        for row in sheet.top(headers[0].row if headers else 0):
-            cells = [cell for cell in row if not is_blank(cell)]
-            if len(cells) == 1 and isinstance(cells[0], str):
-                cells = cells[0].split(": ")
-            name = fact_named(cells[0]) if len(cells) == 2 and is_text(cells[0]) else None
-            if name and name not in ("sheets", "latest_year", "year_end"):
-                yield name, cells[1]
-            elif len(cells) == 2 and words_of(str(cells[0])) == "status":
-                yield "legal_status", legal_status_in(cells[1])
+    """Labelled cells, such as "Currency" beside "EUR", or beside it in every year's column."""
+    for sheet, headers in sorted(headed, key=lambda one: not one[1]):
+        yield from _facts_on(sheet, headers[0].row if headers else 0)
+
+
+def _facts_on(sheet: Sheet, titles: int) -> Iterator[tuple[str, Any]]:
+    for number, row in enumerate(sheet.top(_FACT_ROWS)):
+        cells = [cell for cell in row if not is_blank(cell)]
+        if len(cells) == 1 and isinstance(cells[0], str):
+            cells = cells[0].split(": ")
+        if len(set(map(str, cells[1:]))) != 1 or not is_text(cells[0]):
+            continue
+        name, cell = fact_named(cells[0]), cells[1]
+        if words_of(cells[0]) == "status":
+            name, cell = "legal_status", legal_status_in(cell)
+        # Away from the titles, "Customer" or "Name" more likely heads a list.
+        if name == "company" and number >= titles and words_of(cells[0]) != "company name":
+            continue
+        # A label may mean something else here, as "Unit" does in an address.
+        with suppress(CreditcellError):
+            if name and name not in ("sheets", "latest_year") and read_fact(name, cell):
+                yield name, cell
 
 
 def _amount_texts(sheet: Sheet, headers: list[Header]) -> Iterator[str]:

@@ -71,6 +71,8 @@ class Unit:
         scale = "unit not stated" if self.scale is None else self.scale
         if self.currency is None:
             return f"{scale}, currency not stated" if self.scale else scale
+        if self.scale is None:
+            return f"{self.currency}, {scale}"
         return self.currency if self.scale == "units" else f"{self.currency} {scale}"
 
 
@@ -88,8 +90,8 @@ def unit_in(texts: Iterable[object]) -> Unit:
         if isinstance(text, str):
             for phrase in re.split(r"[()\[\]\n;|]| [-–—] ", text[:300].lower().replace("’", "'")):
                 unit = unit.otherwise(_stated(re.sub(r"\b(?:except|unless)\b.*", "", phrase)))
-            bare |= text.strip() in ("£", "€")
-    # A column headed by a bare pound or euro sign is in whole pounds or euros.
+            bare |= text.strip() in ("£", "€", "$")
+    # A column headed by a bare currency sign is in whole units of it.
     return unit.otherwise(Unit("units")) if bare else unit
 
 
