@@ -82,7 +82,7 @@ LAYOUTS = {
     "a total under any name": ([HEADER, *ROWS, ["All", *TOTALS[1:]]], 1),
     "a total on top": ([HEADER, ["Book", *TOTALS[1:]], *ROWS], 1),
     "new loans under a gap": (
-        [HEADER + [*"abcdefghijklmno"], *([*r, *[1] * 15] for r in ROWS[:9]), [], *ROWS[9:]],
+        [[*HEADER, *"abcdefghijklmno"], *([*r, *[1] * 15] for r in ROWS[:9]), [], *ROWS[9:]],
         1,
     ),
     "reversed columns": ([row[::-1] for row in (HEADER, *ROWS)], 1),

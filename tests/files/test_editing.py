@@ -19,7 +19,8 @@ from creditcell_addin.files.xlsx.editing import write_edited
 from creditcell_addin.lending.columns import place
 from creditcell_addin.lending.workbook_model import point_at
 from creditcell_addin.sheets.edits import PutColumn
-from creditcell_addin.sheets.finding import find_header, read_at
+from creditcell_addin.sheets.finding import find_header
+from creditcell_addin.sheets.found import read_at
 from engines import libreoffice
 from spreadsheets import parts, put
 

@@ -13,7 +13,8 @@ from creditcell_addin.review.month_end import last_record
 from creditcell_addin.review.refresh import identifier_choices
 from creditcell_addin.review.settings import REVIEWED_TABLE, identifier_of
 from creditcell_addin.sheets.book import Book, named_value
-from creditcell_addin.sheets.finding import find_header, read_at
+from creditcell_addin.sheets.finding import find_header
+from creditcell_addin.sheets.found import read_at
 
 _NONE = "(none)"
 

@@ -16,8 +16,9 @@ from creditcell_addin.files.fetching import TEXT, Fetched, fetch
 from creditcell_addin.files.values_book import ValuesBook
 from creditcell_addin.files.xlsx.book import XlsxBook
 from creditcell_addin.files.xlsx.loading import Loader, reader_of, sheet_of
-from creditcell_addin.sheets.finding import find_table, without_results
+from creditcell_addin.sheets.finding import find_table
 from creditcell_addin.sheets.grid import Grid
+from creditcell_addin.sheets.own_results import without_results
 
 FileBook = XlsxBook | ValuesBook
 

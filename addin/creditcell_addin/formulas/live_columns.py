@@ -27,7 +27,8 @@ from creditcell_addin.lending.typed_over import Terms, refusal, typed_over
 from creditcell_addin.sheets.addresses import Area, letters
 from creditcell_addin.sheets.book import Book
 from creditcell_addin.sheets.edits import Change
-from creditcell_addin.sheets.finding import Found, find_header, read_at
+from creditcell_addin.sheets.finding import find_header
+from creditcell_addin.sheets.found import Found, read_at
 from creditcell_addin.sheets.marks import own_sheets
 
 _NEAR_THE_TOP = 200

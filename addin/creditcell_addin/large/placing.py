@@ -7,7 +7,7 @@ from creditcell.headings import free_heading
 from creditcell.results import headings_of
 from creditcell.table import Table
 from creditcell_addin.large.job import Job
-from creditcell_addin.sheets.finding import without_results
+from creditcell_addin.sheets.own_results import without_results
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from creditcell_addin.large.writing import writing
 from creditcell_addin.lending.policy import choose_scale
 from creditcell_addin.progress import Advance, unseen
 from creditcell_addin.sheets.edits import Change
-from creditcell_addin.sheets.finding import passed_over
+from creditcell_addin.sheets.found import passed_over
 
 
 def suffix_of(path: Path) -> str:

@@ -15,8 +15,9 @@ from creditcell_addin.sheets.addresses import MOST_COLUMNS, MOST_ROWS, Area, let
 from creditcell_addin.sheets.book import Book
 from creditcell_addin.sheets.borrower_rows import is_word
 from creditcell_addin.sheets.edits import Change, Edit, PutColumn, ResizeFilter, ResizeTable
-from creditcell_addin.sheets.finding import REVIEW_HEADINGS, Found, Header
+from creditcell_addin.sheets.found import Found, Header
 from creditcell_addin.sheets.marks import OwnColumn, marked_tables, own_columns, table_mark
+from creditcell_addin.sheets.own_results import REVIEW_HEADINGS
 
 NO_PD = CellError("#N/A")
 """A real error, so that no sum or average takes an unscored borrower for a safe one."""

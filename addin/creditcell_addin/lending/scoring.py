@@ -14,7 +14,7 @@ from creditcell_addin.lending.typed_over import Terms, named, refusal, remember_
 from creditcell_addin.lending.workbook_model import check_embedded, has_embedded
 from creditcell_addin.sheets.book import Book
 from creditcell_addin.sheets.edits import Change
-from creditcell_addin.sheets.finding import Found, Header, read_at
+from creditcell_addin.sheets.found import Found, Header, read_at
 
 
 def score_table(

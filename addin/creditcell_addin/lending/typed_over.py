@@ -37,7 +37,7 @@ from creditcell_addin.lending.workbook_model import has_embedded
 from creditcell_addin.sheets.addresses import MOST_COLUMNS, Area, address
 from creditcell_addin.sheets.book import Book, named_value, text_formula
 from creditcell_addin.sheets.edits import DefineName
-from creditcell_addin.sheets.finding import Found
+from creditcell_addin.sheets.found import Found
 from creditcell_addin.sheets.marks import PREFIX, marked_tables
 
 _LONGEST_TEXT_IN_A_NAME = 240

@@ -6,7 +6,7 @@ from creditcell.headings import heading_key
 from creditcell.table import Table
 from creditcell_addin.sheets.addresses import Area
 from creditcell_addin.sheets.book import Book
-from creditcell_addin.sheets.finding import Found
+from creditcell_addin.sheets.found import Found
 
 _EARLIER_RESULTS = ("PD", "Score", "Rating", "Previous rating", "Final rating")
 

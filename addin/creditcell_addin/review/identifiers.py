@@ -11,7 +11,7 @@ from creditcell.table import Table
 from creditcell.values.categories import read_category
 from creditcell.values.cells import ERROR_TEXT, CellError, Cells, as_array, blanks, is_blank
 from creditcell.wording import listed, quoted
-from creditcell_addin.sheets.finding import Found
+from creditcell_addin.sheets.found import Found
 
 _NUMBER = re.compile(r"0*(\d+)(\.0)?")
 

@@ -24,7 +24,7 @@ from creditcell_addin.review.standing import read_standing
 from creditcell_addin.review.typed_over import typed_over_review
 from creditcell_addin.sheets.book import Book, named_value, text_formula
 from creditcell_addin.sheets.edits import Change, DefineName, Edit
-from creditcell_addin.sheets.finding import Found
+from creditcell_addin.sheets.found import Found
 from creditcell_addin.sheets.marks import PREFIX, put_own_page, sheet_for
 
 _LAST_RECORD = PREFIX + "last_record"

@@ -28,7 +28,8 @@ from creditcell_addin.review.settings import REVIEWED_TABLE, identifier_of
 from creditcell_addin.sheets.addresses import Area
 from creditcell_addin.sheets.book import Book, named_value
 from creditcell_addin.sheets.edits import Change
-from creditcell_addin.sheets.finding import Found, Header, find_header, read_at
+from creditcell_addin.sheets.finding import find_header
+from creditcell_addin.sheets.found import Found, Header, read_at
 
 _IDENTIFYING = {"id", "identifier", "number", "no", "ref", "reference", "account", "key", "#"}
 

@@ -11,7 +11,7 @@ from creditcell_addin.lending.typed_over import Cell, Shown, Terms, typed_over
 from creditcell_addin.review.rating import FORMATS
 from creditcell_addin.review.records import Record
 from creditcell_addin.sheets.book import Book
-from creditcell_addin.sheets.finding import Found
+from creditcell_addin.sheets.found import Found
 
 
 def typed_over_review(book: Book, found: Found, last: Record | None, terms: Terms) -> set[Cell]:

@@ -38,7 +38,7 @@ class Figures:
         for place, number in self._numbers(row):
             above = np.diff(self._running(place)[: row + 1, 0])
             votes.append(np.isclose(number, [above.min(), above.max()]).any())
-        return 2 * sum(votes) > len(votes)
+        return bool(2 * sum(votes) > len(votes))
 
     def _numbers(self, row: int) -> list[tuple[int, float]]:
         numbers = enumerate(read_number(cells[row], ".") for cells in self._columns)

@@ -76,7 +76,8 @@ def trained_here(
     from creditcell.training.settings import Settings
     from creditcell.training.train import training
     from creditcell_addin.excel.training_questions import ask_kind, ask_options, ask_outcome
-    from creditcell_addin.sheets.finding import header_at, read_at
+    from creditcell_addin.sheets.finding import header_at
+    from creditcell_addin.sheets.found import read_at
 
     header = header_at(press.book, press.sheet, *press.cell)
     table = read_at(press.book, header).table

@@ -103,7 +103,8 @@ def _subject(press: "Press") -> tuple["Model", Callable[[Any], "Table"], "Rating
     from creditcell_addin.lending.policy import choose_scale
     from creditcell_addin.lending.workbook_model import workbook_model
     from creditcell_addin.reports.reading import with_earlier_results
-    from creditcell_addin.sheets.finding import find_header, read_at
+    from creditcell_addin.sheets.finding import find_header
+    from creditcell_addin.sheets.found import read_at
 
     _workbook(press)
     press.progress("reading the table")
