@@ -24,6 +24,7 @@ PLAIN = [
 @given(days, st.sampled_from(PLAIN))
 def test_spellings_that_have_one_reading(day, spelling):
     assert read_date(day.strftime(spelling)) == read_date(day) == to_excel(day)
+    assert read_date(float(f"{day:%Y%m%d}")) == to_excel(day)
 
 
 @settings(max_examples=500)

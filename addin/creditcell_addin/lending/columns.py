@@ -36,6 +36,8 @@ FORMATS = {
     "Rate": "0.00%",
     "Limit": "#,##0",
 }
+_LEAST_WIDTHS = {"Note": 30, CHANGE: 15, OVERRIDE: 23}
+"""These are often empty at first."""
 _NO_CELLS: Mapping[str, str] = {}
 
 
@@ -84,7 +86,7 @@ class Placement:
                 PutColumn(found.sheet, column, rows, own, code, like, None, align, formula)
             )
             if result in new:
-                width = _width(heading, own, align)
+                width = max(_width(heading, own, align), _LEAST_WIDTHS.get(result, 0))
                 top = [found.area.top]
                 headings.append(
                     PutColumn(found.sheet, column, top, [heading], None, like, width, align)

@@ -27,7 +27,7 @@ def read_dates(cells: Cells, day_first: bool | None) -> Floats:
 def read_date(cell: object, day_first: bool | None = None) -> float:
     """One cell's day number. A plain number is taken as one already.
 
-    >>> {read_date(text) for text in ("2024-04-13", "13/04/2024", "Apr 13th, 2024", 45395)}
+    >>> {read_date(text) for text in ("2024-04-13", "13/04/2024", "Apr 13th, 2024", 20240413)}
     {45395.0}
     >>> read_date("03/04/2024") == AMBIGUOUS
     True
@@ -39,6 +39,8 @@ def read_date(cell: object, day_first: bool | None = None) -> float:
             return next(iter(days.values()))
         return AMBIGUOUS if day_first is None else days[day_first]
     number = read_number(cell, ".")
+    if 19_000_101 <= number <= 20_991_231:  # Banking systems write 20240413.
+        return _readings(f"{number:.9g}").get(True, UNREADABLE) if number % 1 == 0 else UNREADABLE
     return UNREADABLE if number < 0 or number > LAST_DAY else number // 1
 
 

@@ -8,6 +8,7 @@ from itertools import repeat
 
 import numpy as np
 
+from creditcell.values.cells import map_distinct
 from creditcell_addin.files.xlsx.cell_xml import CellXml
 from creditcell_addin.files.xlsx.markup import Element
 from creditcell_addin.files.xlsx.sheet_xml import Rows, SheetXml
@@ -85,7 +86,7 @@ class Splice:
         if edit.formula is None:
             return self._cells.endings(values)
         shared = f' t="shared" si="{self._share + edit.column - self._block[0].column}"'
-        endings = [self._cells.formula_ending(value, shared) for value in values]
+        endings = map_distinct(lambda value: self._cells.formula_ending(value, shared), values)
         if start == 0:
             ends = (f"{letters(edit.column)}{self._numbers[place]}" for place in (0, -1))
             first = f'{shared} ref="{":".join(dict.fromkeys(ends))}"'
