@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+import random
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ from formulas.calculating import (
     verdict,
     workbook,
 )
+from formulas.conftest import CATEGORIES
 from spreadsheets import rows_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::creditcell.CreditcellWarning")
@@ -135,6 +137,31 @@ def test_awkward_rows_give_the_same_answer_or_an_error(
     classic, awkward_model, awkward_history, tmp_path
 ):
     assert_right_or_error(awkward_model, awkward_history, tmp_path / "b.xlsx", classic)
+
+
+@BOTH
+def test_random_text_never_gives_another_number(classic, awkward_model, awkward_history, tmp_path):
+    draw, count = random.Random(0), 1500 if FULL else 60
+    frame = awkward_history.dropna()[list(awkward_model.input_names)].head(count).astype(object)
+    digits, signs = "0123456789" * 3, ".,.-- +%e\u00a0\n"
+    letters = ["a", "A", "b", "C", "ss", "ß", "I", "ı", "é", "\u0301", " ", "*", "?", "~", "2", "."]
+    for number, row in enumerate(frame.index):
+        if number % 2:
+            cell = "".join(draw.choices(digits + signs, k=draw.randint(1, 7)))
+            frame.loc[row, draw.choice(["Bob's_amount", "Ratio %"])] = cell
+        else:
+            parts = list(draw.choice([str.upper, str.lower, str])(draw.choice(CATEGORIES)))
+            parts.insert(draw.randint(0, len(parts)), draw.choice([""] * 9 + letters))
+            frame.loc[row, 'Kind* "of" it'] = "".join(parts)
+    frame.insert(0, "id", [f"L{number}" for number in range(count)])
+    path = embedded(workbook(tmp_path / "b.xlsx", Loans=rows_of(frame)), awkward_model, classic)
+    pds = columns(calculated(path, classic)["Loans"])["PD"]
+    assert pds == alike(columns(cached(path)["Loans"])["PD"])
+    read = np.array([pd != "#N/A" for pd in pds])
+    assert 0.5 < read.mean() < 1
+    for mark in ".,":
+        expected = awkward_model.predict_pd(frame[read], decimal=mark)
+        assert [pd for pd in pds if pd != "#N/A"] == alike(expected)
 
 
 @BOTH

@@ -7,6 +7,7 @@ from creditcell_addin.formulas.syntax import stored
 from creditcell_addin.sheets.addresses import address
 from formulas.calculating import (
     BOTH,
+    FULL,
     alike,
     calculated,
     columns,
@@ -85,6 +86,13 @@ def test_a_model_of_60_inputs(classic, wide, tmp_path):
     path = embedded(workbook(tmp_path / "b.xlsx", Loans=rows_of(frame)), model, classic)
     found, count = workbook_faults(path, classic)
     assert not found and count > 1000
+
+
+@pytest.mark.skipif(not FULL, reason="slow: set CREDITCELL_ALL_ENGINES=1")
+@BOTH
+def test_a_model_of_60_inputs_calculates(classic, wide, tmp_path):
+    frame, model = wide
+    path = embedded(workbook(tmp_path / "b.xlsx", Loans=rows_of(frame)), model, classic)
     sheets = calculated(path, classic)
     got = columns(sheets["Loans"])
     assert got["PD"] == alike([*model.predict_pd(frame.head(2)), "#N/A"])

@@ -35,8 +35,10 @@ class Block:
         """A cell of the row that is about to be added, as that row's formulas refer to it."""
         return self.area(heading, len(self.rows) - above, 1).a1
 
-    def put(self, hidden: Iterable[str] = ()) -> int:
+    def put(self, hidden: Iterable[str] = (), about: str = "") -> int:
         """Write the table, and return the row at which something else can start under it."""
+        if about:
+            self.page.put(self.top - 1, self.left, about, styles.REMARK)
         looks = list(self.looks.values())
         self.page.put_table(self.top, self.left, list(self.looks), self.rows, looks)
         for heading in hidden:

@@ -62,8 +62,11 @@ class FeatureTables:
             table.rows.append([feature.input, shape, number, place + 1, *extent, feature.blank])
             for piece, (holds, at, value) in enumerate(ordinary + exceptions, first):
                 pieces.rows.append([feature.input, holds, piece, at, value])
-        table.put()
-        self.below = pieces.put()
+        table.put(about="A feature turns one input into a number, by its pieces below.")
+        self.below = pieces.put(
+            about="Steps take the value of the last piece reached, and lines run between pieces. "
+            "A code or category has its own."
+        )
         numbers = table.area("Input").around(table.area("If blank"))
         levels = pieces.area("At").around(pieces.area("Value"))
         self.watched = [table.area("Shape").around(numbers), levels]

@@ -24,7 +24,7 @@ _TEXT, _NUMBER = styles.TEXT, styles.NUMBER
 _PARTS = {"Part": _TEXT, "Form": _TEXT, "Weight": _NUMBER, "Starts from": _NUMBER}
 _NODES = {
     "Node of": _TEXT, "Is": _TEXT, "Node": _NUMBER, "Feature": _NUMBER,
-    "Next if under, or value": _NUMBER, "Or else node": _NUMBER,
+    "Threshold, or leaf's value": _NUMBER, "Or else node": _NUMBER,
 }  # fmt: skip
 _REASONS = {"Reason for": _TEXT, "Reason": _TEXT, "Number": _NUMBER}
 _LEAF = """LAMBDA(levels, node, LET(f, INDEX(_cc_nodes, node, 1), IF(f = 0,
@@ -89,9 +89,9 @@ class FormPage:
     def functions(self) -> Names:
         return self._functions
 
-    def _put(self, block: Block) -> None:
+    def _put(self, block: Block, about: str) -> None:
         block.top = self._top
-        self._top = block.put()
+        self._top = block.put(about=about)
 
     def _log_odds(self, part: Additive | Trees | Network, number: int, start: str) -> str:
         if isinstance(part, Additive):
@@ -114,12 +114,12 @@ class FormPage:
                 else:
                     split = feature + 1, tree.threshold[node], root + tree.right[node]
                     nodes.append([name, form.features[feature].input, root + node, *split])
-        self._put(roots)
+        self._put(roots, "Each tree adds the value of one leaf, which is reached from its root.")
         self.watched.append(roots.area("Root node"))
         return roots.cells("Root node")
 
     def _add_nodes(self) -> None:
-        self._put(self._nodes)
+        self._put(self._nodes, "If its feature is under the threshold, a node leads to the next.")
         numbers = self._nodes.area("Feature").around(self._nodes.area("Or else node"))
         self.watched.append(numbers)
         self.names["_cc_nodes"] = numbers.on(self._page.name)
@@ -134,7 +134,8 @@ class FormPage:
             block = Block(self._page, 0, heading | dict.fromkeys(units, _NUMBER))
             block.rows = [[name, *own] for name, own in zip(sources, layer.weights)]
             block.rows.append(["bias", *layer.biases])
-            self._put(block)
+            floor = "" if layer is form.layers[-1] else ", and is at least 0"
+            self._put(block, f"A unit adds up its bias and each row times its weight{floor}.")
             cells = block.area(units[0]).around(block.area(units[-1]))
             self.watched.append(cells)
             weights = cells._replace(bottom=cells.bottom - 1).on(self._page.name)
@@ -169,7 +170,7 @@ class FormPage:
                 )
             self._functions[f"_cc_reason_{number}"] = f"""LAMBDA(x,
                 INDEX({block.cells("Reason", first)}, IF(ISNUMBER(x), 2 + {step}, 1), 1))"""
-        self._put(block)
+        self._put(block, "The reasons given, if an input costs points.")
         owners = [feature.input for feature in form.features]
         order = ";".join(str(owners.index(name) + 1) for name in self._model.input_names)
         self._functions["_cc_reasons_of"] = f"""LAMBDA(values, LET(

@@ -1,9 +1,9 @@
 """The button that makes a copy of the workbook which scores with nothing installed."""
 
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from creditcell.atomic import unused_path
 from creditcell.errors import CreditcellError
 from creditcell_addin.excel.buttons import button
 
@@ -31,9 +31,7 @@ def embed_model(press: "Press") -> str:
         raise CreditcellError("Save the workbook as .xlsx or .xlsm first.")
     classic = press.choose("Where will the copy be used?", [_MODERN, _CLASSIC], _MODERN) == _CLASSIC
     where = press.where if has_table(book, load(model_file), [press.sheet]) else None
-    ends = ("" if number == 1 else f"-{number}" for number in count(1))
-    paths = (f"{name.stem}-embedded{end}{name.suffix}" for end in ends)
-    output = next(p for p in map((book.path or model_file).with_name, paths) if not p.exists())
+    output = unused_path((book.path or model_file).parent, f"{name.stem}-embedded", name.suffix)
     press.progress("embedding")
     with TemporaryDirectory() as folder:
         press.save_copy(copy := Path(folder, name))
