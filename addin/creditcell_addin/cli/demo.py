@@ -2,11 +2,11 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from creditcell import CreditcellError
+from creditcell.atomic import replacing, unused_path
 from creditcell.wording import aligned
 from creditcell_addin.cli import DONE
 
@@ -37,7 +37,6 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     folder = _prepared(options.folder)
 
-    from creditcell.atomic import replacing
     from creditcell_addin.demo.applicants import new_applicants
     from creditcell_addin.demo.borrowers import past_loans
     from creditcell_addin.demo.lender import trained
@@ -58,9 +57,7 @@ def run(options: Namespace) -> int:
 
 def _prepared(folder: Path | None) -> Path:
     """A folder that exists, and has none of the demo's files."""
-    if folder is None:
-        names = (_USUAL_FOLDER + f"-{number}" * (number > 1) for number in count(1))
-        folder = Path(next(name for name in names if not os.path.lexists(name)))
+    folder = folder or unused_path(Path(), _USUAL_FOLDER, "")
     for name in FILES:
         if os.path.lexists(folder / name):
             raise CreditcellError(f"{folder / name} exists already: choose another folder.")

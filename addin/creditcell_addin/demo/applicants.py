@@ -65,7 +65,7 @@ def write_embedded(path: Path, model: Model, model_file: Path, classic: bool) ->
     needs = "nothing installed" if classic else "Excel 365, 2024 or the web, and nothing else"
     pages = form.pages(
         embedding.form(form.labels, form.cells, form.results),
-        f"Change a shaded cell. The model is in this workbook, which needs {needs}.",
+        f"Change a shaded cell: try an income of 20,000. This workbook needs {needs}.",
     )
     pointer = workbook_model.point_at(book, model_file, path.parent)
     save_book(book, [*pages, *embedding.change(_TABLE).edits, *pointer], path)

@@ -60,7 +60,7 @@ def table_page(name: str, title: str, subtitle: str, rows: pd.DataFrame) -> tupl
     headings = [plain_name(column).replace(" id", " ID") for column in rows.columns]
     looks = [look_of(column) for column in rows.columns]
     area = page.put_table(_TABLE_TOP, 0, headings, map(cells_of, rows.to_numpy()), looks)
-    for column in area.columns:
-        page.widths[column] += 2  # For the filter's button.
+    # Headings wrap, so that the results are in view without scrolling.
+    page.widths |= {place: 13 for place, look in enumerate(looks) if look is not styles.TEXT}
     page.tables[name] = area._replace(top=_TABLE_TOP)
     return page, area
