@@ -62,6 +62,13 @@ def test_numbers_stored_as_text_are_settled_by_the_whole_file(score, model):
     assert 'row 60 ("abc")' in found["Note"][-1].as_py()
 
 
+def test_a_long_text_that_repeats_makes_the_chunks_short(model, tmp_path):
+    path, shares = tmp_path / "in.parquet", []
+    borrowers(800, seed=2).assign(terms="x" * 100_000).to_parquet(path)
+    score_file(path, tmp_path / "out.parquet", model, advance=shares.append)
+    assert max(shares) < 0.5
+
+
 def test_refusals_write_nothing(cli, model_file, tmp_path):
     path = tmp_path / "in.parquet"
     for book, options, message in [

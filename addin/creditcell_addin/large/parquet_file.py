@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from creditcell.errors import CreditcellError
 from creditcell.headings import find_columns, heading_key
@@ -42,7 +43,6 @@ class Part:
     """Columns with one value, which stands in a folder's name and not in the file."""
     schema: pa.Schema
     rows: int
-    chunk_rows: int
     inputs: tuple[int, ...]
     has_written_numbers: bool
     """Whether a number or a date that the model needs is stored as text."""
@@ -52,10 +52,7 @@ class Part:
         cls, path: Path, job: Job, name: str = "", partition: Mapping[str, str | None] = {}
     ) -> "Part":
         with opened(path) as file:
-            schema, about = file.schema_arrow, file.metadata
-            size = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
-        fitting = _MOST_CELLS // max(len(schema), 1), _MOST_BYTES * about.num_rows // (size + 1)
-        chunk_rows = job.chunk_rows or max(1, min(_MOST_ROWS, *fitting))
+            schema, rows = file.schema_arrow, file.metadata.num_rows
         own = set(map(heading_key, schema.names))
         partition = {key: value for key, value in partition.items() if heading_key(key) not in own}
         try:
@@ -67,12 +64,12 @@ class Part:
             for input_, place in zip(job.model.inputs, inputs)
             if place < len(schema)
         )
-        return cls(path, name, partition, schema, about.num_rows, chunk_rows, inputs, written)
+        return cls(path, name, partition, schema, rows, inputs, written)
 
     def proofs(self, job: Job) -> Proved:
         names = self.schema.names
         proofs = {place: Proofs() for place in Placing.among(names, job).kept}
-        for batch in self._batches():
+        for batch in self._batches(job):
             for place, found in proofs.items():
                 if (texts := as_text(batch.column(place))) is not None:
                     found.add(texts)
@@ -84,7 +81,7 @@ class Part:
             writing(output, self.path) as file,
             closing(Writer(file, self.schema, placing)) as writer,
         ):
-            for batch in self._batches():
+            for batch in self._batches(job):
                 results, more = self._score(job, batch, counts.tally.rows, settled)
                 writer.write(batch, results)
                 counts += more
@@ -93,9 +90,9 @@ class Part:
                 raise CreditcellError(f"{self.path} is damaged, or has changed: get a whole copy.")
         return counts
 
-    def _batches(self) -> Iterator[pa.RecordBatch]:
+    def _batches(self, job: Job) -> Iterator[pa.RecordBatch]:
         with opened(self.path) as file:
-            yield from file.iter_batches(self.chunk_rows, use_threads=False)
+            yield from file.iter_batches(job.chunk_rows or _chunk_rows(file), use_threads=False)
         if not self.rows:  # An empty part of a folder must still get its columns.
             yield pa.RecordBatch.from_pylist([], self.schema)
 
@@ -115,6 +112,15 @@ class Part:
         inputs = [cells(n, input_, columns[place]) for n, (input_, place) in enumerate(found)]
         of = f" of {self.name}" * bool(self.name)
         return job.score(inputs, lambda row, _: f"row {start + row + 1}{of}", settled)
+
+
+def _chunk_rows(file: pq.ParquetFile) -> int:
+    """A long text that repeats is stored once, so the first rows are weighed as well."""
+    about = file.metadata
+    stored = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
+    first = next(file.iter_batches(16, use_threads=False), None)
+    row_bytes = max(stored / max(about.num_rows, 1), first.nbytes / len(first), 1) if first else 1
+    return max(1, min(_MOST_ROWS, _MOST_CELLS // about.num_columns, int(_MOST_BYTES / row_bytes)))
 
 
 def settle(job: Job, parts: Iterable[Proved]) -> list[Conventions]:
