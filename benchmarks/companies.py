@@ -26,7 +26,7 @@ def measure(quick):
             return Timing("creditcell company", work, seconds, megabytes=peak)
 
         write_fill_in(form := Path(folder, "company.xlsx"))
-        rows = pd.read_excel(form, header=None)
+        rows = pd.read_excel(form, header=None, engine="calamine")
         seconds = best_of(5, lambda: creditcell.assess_company(rows, as_of=AS_OF))
         yield Timing("Python", "Assess one company", seconds)
         yield rate("One company's memo", form, ".xlsx")

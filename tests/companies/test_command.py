@@ -143,6 +143,7 @@ def test_a_portfolio_gives_a_row_each(cli, workbook, portfolio, tmp_path):
         csv.writer(file).writerows(named)
     with pytest.warns(creditcell.CreditcellWarning, match="December"):
         frame = creditcell.assess_portfolio(portfolio, as_of=AS_OF[1])
+    assert cli("company", tmp_path / "book.csv", "--in-place")[0] == 1
     assert cli("company", tmp_path / "book.csv", *AS_OF)[0] == 0
     with (tmp_path / "book-rated.csv").open(encoding="utf-8-sig") as file:
         written = [(row["Company"], float(row["PD"])) for row in csv.DictReader(file)]
@@ -172,6 +173,21 @@ def test_refusals_write_nothing(cli, workbook, statements, options, words):
     status, printed = cli("company", path, *options)
     assert (status, list(path.parent.iterdir())) == (1, [path])
     assert words in printed
+
+
+def test_the_fill_in_workbook_with_one_year_typed(cli, tmp_path):
+    write_fill_in(path := tmp_path / "company.xlsx")
+    book = openpyxl.load_workbook(path)
+    typed = {"Year end": "31/12/2025", "Current assets": 500, "Total assets": 1000, "EBIT": 100}
+    typed |= {"Current liabilities": 300, "Total liabilities": 600, "Retained earnings": 150}
+    typed |= {"Revenue": 1200, "Net income": 60}
+    for label, first, *others in book["Statements"]["A4:E40"]:
+        first.value = typed.get(label.value)
+        for cell in others if label.row > 7 else ():
+            cell.value = None
+    book.save(path)
+    status, printed = cli("company", path, *AS_OF)
+    assert (status, "Provisional rating" in printed, "Z'' 3.173" in printed) == (0, True, True)
 
 
 def test_the_fill_in_workbook_is_rated_as_it_comes(cli, tmp_path):

@@ -63,7 +63,10 @@ def run(options: Namespace) -> int:
     if options.target:
         return _train(options, book, as_of, given)
     rated = rate(book, as_of, given)
-    as_rows = rated.assessed.accounts.portfolio and not is_workbook(options.data)
+    # The rows of ratings do not hold the statements, so they never take their place.
+    as_rows = rated.assessed.accounts.portfolio and not (
+        is_workbook(options.data) or options.in_place
+    )
     output = shared.destination(options, "rated", ".csv" if as_rows else saved_suffix(book))
     if output.suffix.lower() == ".csv":
         from creditcell_addin.companies.ratings_csv import write_csv

@@ -8,8 +8,8 @@ from creditcell.companies.ratios import shown
 from creditcell.inputs import NumberInput
 from creditcell.results import REASONS, Results
 
-_LEAST_POINTS = 0.2
-"""Less than this moves the odds by under 1%."""
+_LEAST_POINTS = 0.5
+"""Less than this moves the odds by under 2%."""
 _WAYS = {"safer": -1, "riskier": 1, "": 0}
 
 
@@ -31,10 +31,10 @@ def reasons_of(results: Results, features: Floats, against: bool = True) -> list
 
     def reason(place: int, value: float) -> str:
         side = "low" if value < typical[place] else "high"
-        if not kinds[place].higher_is:
-            side += f", as in {'riskier' if against else 'safer'} kinds of business"
         own = shown(value, kinds[place].form)
-        return f"{inputs[place].name} is {side}: {own}, against a typical {usual[place]}"
+        text = f"{inputs[place].name} is {side}: {own} (typical {usual[place]})"
+        like = f", as in {'riskier' if against else 'safer'} businesses"
+        return text if kinds[place].higher_is else text + like
 
     sizes, values = (np.take_along_axis(one, top, axis=1).tolist() for one in (points, features.T))
     return [
