@@ -18,7 +18,7 @@ from creditcell_addin.excel.buttons import buttons
 from creditcell_addin.review.records import Record
 from creditcell_addin.sheets.edits import PutColumn
 from fake_excel import Excel
-from formulas.calculating import alike, cached, calculated, columns, edited, verdict
+from formulas.calculating import FULL, alike, cached, calculated, columns, edited, verdict
 from formulas.lint import workbook_faults
 
 KEPT = Path(__file__).resolve().parents[2] / "workbooks"
@@ -33,7 +33,7 @@ def demo(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(params=["fresh", "kept"])
+@pytest.fixture(params=["fresh", "kept"] if FULL else ["kept"])
 def folder(request, demo, tmp_path):
     """A copy, so that nothing may depend on where the files were made."""
     return shutil.copytree(demo if request.param == "fresh" else KEPT, tmp_path / "copy")

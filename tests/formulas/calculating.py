@@ -19,6 +19,7 @@ from engines import libreoffice
 FULL = bool(os.environ.get("CREDITCELL_ALL_ENGINES"))
 """Whether to try every row, as CI does. The engines take minutes over them."""
 BOTH = pytest.mark.parametrize("classic", [False, True], ids=["IronCalc", "LibreOffice"])
+BOTH_IF_FULL = BOTH if FULL else pytest.mark.parametrize("classic", [False], ids=["IronCalc"])
 _CACHED = re.compile(
     r"(<c\b[^>]*?)(?: t=\"\w+\")?([^>]*><f\b[^>]*?(?:/>|>[^<]*</f>))<v\b[^>]*?(?:/>|>[^<]*</v>)"
 )

@@ -11,7 +11,9 @@ from creditcell.forms.blend import Blend
 from creditcell.forms.trees import Trees
 from creditcell.ratings import Grade, RatingScale
 from creditcell.training.settings import KINDS
+from formulas.calculating import FULL
 
+OTHER_KINDS = sorted(set(KINDS) - {"scorecard", "auto"})
 POLICY = RatingScale(
     (
         Grade("Low", 0.02, "Approve", 0.06, 20_000),
@@ -76,7 +78,7 @@ def public_model(data_set):
     return train
 
 
-@pytest.fixture(scope="session", params=sorted(set(KINDS) - {"scorecard", "auto"}))
+@pytest.fixture(scope="session", params=OTHER_KINDS if FULL else ["splines", "boosting", "neural"])
 def model_of_kind(request, awkward_history):
     """IronCalc is slow, so a forest keeps a few trees, and a blend one part of each form."""
     few = awkward_history.head(1000)

@@ -14,6 +14,7 @@ from creditcell.results import REASONS
 from creditcell.values.cells import CellError
 from formulas.calculating import (
     BOTH,
+    BOTH_IF_FULL,
     FULL,
     alike,
     answers,
@@ -139,7 +140,7 @@ def test_awkward_rows_give_the_same_answer_or_an_error(
     assert_right_or_error(awkward_model, awkward_history, tmp_path / "b.xlsx", classic)
 
 
-@BOTH
+@BOTH_IF_FULL
 def test_random_text_never_gives_another_number(classic, awkward_model, awkward_history, tmp_path):
     draw, count = random.Random(0), 1500 if FULL else 60
     frame = awkward_history.dropna()[list(awkward_model.input_names)].head(count).astype(object)
@@ -193,7 +194,7 @@ def test_every_kind(model_of_kind, awkward_history, tmp_path):
     assert ("Reason 1" in sheets["Loans"][0]) == additive
 
 
-@BOTH
+@BOTH_IF_FULL
 def test_a_true_default_rate_and_another_points_scale(classic, history, loans, tmp_path):
     points = creditcell.PointsScale(1000, 20, 3)
     model = creditcell.train(history, "default", default_rate=0.01, points=points, folds=0)
@@ -201,7 +202,7 @@ def test_a_true_default_rate_and_another_points_scale(classic, history, loans, t
     assert_same(calculated(path, classic)["Loans"], model, loans)
 
 
-@BOTH
+@BOTH_IF_FULL
 def test_a_response_model(classic, lender, loans, tmp_path):
     model = replace(lender, development=replace(lender.development, response=True))
     sheets = calculated(
@@ -211,7 +212,7 @@ def test_a_response_model(classic, lender, loans, tmp_path):
     assert verdict(sheets) == "PASS"
 
 
-@BOTH
+@BOTH_IF_FULL
 def test_a_model_of_one_input(classic, history, loans, tmp_path):
     model = creditcell.train(history[["annual_income", "default"]], "default", folds=0)
     frame = loans[["annual_income"]]

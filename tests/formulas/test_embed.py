@@ -15,7 +15,7 @@ from creditcell_addin.formulas import forms
 from creditcell_addin.formulas.embed import embed
 from creditcell_addin.sheets.edits import DefineName, PutColumn
 from formulas.calculating import (
-    BOTH,
+    BOTH_IF_FULL,
     alike,
     as_in_cells,
     cached,
@@ -51,7 +51,7 @@ def assert_scores(sheets, model, frame, scale):
         assert got[heading] == alike(cells), heading
 
 
-@BOTH
+@BOTH_IF_FULL
 def test_embedding_again_replaces_the_model(classic, book, lender, retrained, loans):
     with_formulas(embedded(book, lender), "CREDIT_PD(Loans!A2:K2,Loans!A1:K1)", "SUM(Loans!L2:L7)")
     before = open_book(book).sheets
@@ -83,7 +83,7 @@ def test_classic_formulas_can_give_way_to_another_kind(book, lender, history, lo
     assert stale == [[""] * 6] * (4 + len(lender.inputs))
 
 
-@BOTH
+@BOTH_IF_FULL
 def test_an_edited_cut_off_takes_effect(classic, book, lender, loans):
     edited(embedded(book, lender, classic), PutColumn("Policy", 1, [5, 6], [0.001, 0.01]))
     low, fair, *others = lender.scale.grades
@@ -142,7 +142,7 @@ def test_scored_columns_become_live(book, model_file, model, loans, cli):
     assert_scores(sheets, model, poorer, model.scale)
 
 
-@BOTH
+@BOTH_IF_FULL
 def test_a_title_a_gap_and_a_total_get_no_results(classic, lender, loans, tmp_path):
     header, *rows = rows_of(loans.head(4))
     empty = [None] * len(header)
