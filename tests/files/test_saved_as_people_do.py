@@ -159,6 +159,15 @@ def test_every_way_of_saving_gives_the_same_pds(cli, tmp_path, clean, turn):
     check(cli, tmp_path, *clean, {name: ways[turn % len(ways)] for name, ways in WAYS.items()})
 
 
+def test_dates_written_as_eight_digits_are_scored_and_validated(cli, tmp_path, clean):
+    book, model = clean
+    model.save(tmp_path / "model.json")
+    book.to_csv(tmp_path / "book.csv", index=False, date_format="%Y%m%d")
+    _, pds, verdict = through_every_command(cli, tmp_path / "book.csv", tmp_path / "model.json")
+    assert pds == model.predict_pd(book).tolist()
+    assert verdict
+
+
 @pytest.mark.parametrize("command", ["train", "score", "validate"])
 @pytest.mark.parametrize(
     ("column", "texts", "option"),
