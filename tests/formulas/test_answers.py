@@ -53,7 +53,7 @@ DOUBTFUL_WORDS = [
     "Cafe\u0301",
 ]  # fmt: skip
 DATES = [None, "n/a", dt.date(1990, 1, 1), dt.datetime(2015, 6, 30, 23, 59), 42000, 42000.75]
-DOUBTFUL_DATES = ["2015-06-30", "03/04/2015", "42000", -1, 5, 3e6, True, "soon"]
+DOUBTFUL_DATES = ["2015-06-30", "03/04/2015", "42000", -1, 5, 3e6, 20150630, True, "soon"]
 
 
 def assert_same(sheet, model, frame, reasons=True):
