@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit, logit
 from sklearn.metrics import roc_auc_score
+from threadpoolctl import threadpool_limits
 
 import creditcell
 from creditcell import describe
@@ -65,7 +66,9 @@ def test_frozen_form_equals_the_librarys_prediction(kind):
     table = table_of(book)
     outcome = read_outcome(table, "default", Settings())
     sample = Sample(screen(table, outcome, Settings()).candidates, outcome.bad, outcome.weights)
-    learned = learner(kind)(sample)
+    learn = learner(kind)
+    with threadpool_limits(1):
+        learned = learn(sample)
 
     random, pool = np.random.default_rng(0), []
     for one in sample.pool:
@@ -75,7 +78,8 @@ def test_frozen_form_equals_the_librarys_prediction(kind):
         column = replace(one.column, values=np.concatenate([one.column.values, values]))
         pool.append(replace(one, column=column))
     rows = Sample(pool, *np.ones((2, len(book) + 2000)))
-    own, library = expit(learned.log_odds(rows)), expit(learned.library(rows))
+    with threadpool_limits(1):
+        own, library = expit(learned.log_odds(rows)), expit(learned.library(rows))
     assert np.ptp(library) > 0.3
     assert np.abs(own - library).max() < 1e-9
 

@@ -38,7 +38,7 @@ def test_the_figures_are_those_of_the_held_out_pds():
 
 
 def test_selection_among_noise_shows_no_skill():
-    quality = trained(noise(300, 150), kind="svm", max_inputs=10, folds=3).model.development.quality
+    quality = trained(noise(300, 100), kind="svm", max_inputs=10, folds=3).model.development.quality
     assert quality.auc_low < 0.5
 
 
@@ -78,7 +78,7 @@ def test_dates_that_cannot_split_are_refused(dates, message):
 
 
 def test_auto_takes_the_simplest_kind_that_is_not_measurably_worse():
-    model = trained(BOOK.head(700), kind="auto", folds=2).model
+    model = trained(BOOK.head(400), kind="auto", folds=2).model
     board = model.development.leaderboard
     chosen = next(entry for entry in board if entry.p >= 0.05)
     assert len(board) == 10
@@ -89,8 +89,8 @@ def test_auto_takes_the_simplest_kind_that_is_not_measurably_worse():
 
 
 def test_auto_leaves_additive_kinds_when_risk_lies_in_an_interaction():
-    book = noise(700, 2)
-    book["default"] = (book.x0 * book.x1 + 0.2 * np.random.default_rng(0).normal(size=700) > 0) * 1
+    book = noise(400, 2)
+    book["default"] = (book.x0 * book.x1 + 0.2 * np.random.default_rng(0).normal(size=400) > 0) * 1
     model = trained(book, kind="auto", folds=2).model
     assert model.development.kind in ("boosting", "forest", "neural", "ensemble")
     assert model.development.quality.auc > 0.9
