@@ -352,7 +352,12 @@ def test_a_table_does_not_grow_over_merged_cells_and_rows_under_it_are_named(pat
 def test_a_copy_of_a_scored_sheet_gets_its_results_replaced(path, score, pds):
     workbook(path, [HEADER, *ROWS[::-1]])
     score()
-    edit(path, lambda book: put(book.copy_worksheet(book["Loans"]), rows_of(LOANS.fillna(" "))))
+    edit(
+        path,
+        lambda book: put(
+            book.copy_worksheet(book["Loans"]), rows_of(LOANS.astype(object).fillna(" "))
+        ),
+    )
     score("--sheet", "Loans Copy")
     found = table(path, "Loans Copy")
     assert list(found) == HEADER + RESULTS and found["PD"].tolist() == list(pds.values())

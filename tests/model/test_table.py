@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from creditcell.errors import AmbiguousError, CreditcellError
@@ -32,7 +33,14 @@ def test_a_few_cells_of_a_larger_source_settle_nothing():
 
 
 @pytest.mark.parametrize(
-    "same", [(2, "2", 2.0), (True, "true"), (" Rent ", "rent", "RENT\u00a0"), ("é", "e\u0301")]
+    "same",
+    [
+        (2, "2", 2.0),
+        (True, "true"),
+        (" Rent ", "rent", "RENT\u00a0"),
+        ("é", "e\u0301"),
+        (pd.Interval(1, 2), "(1, 2]"),
+    ],
 )
 def test_spellings_of_one_category(same):
     assert len({read_category(cell).lower() for cell in same}) == 1

@@ -187,3 +187,19 @@ def test_what_deserves_a_look_is_said(path, refresh):
     said = refresh("2999-01-31")
     for words in ("10 borrowers", "counts as 0, in 1 row", '"L1", but no such', "in the future"):
         assert words in said
+
+
+def test_no_command_writes_over_a_history_that_it_does_not_carry_on(cli, model_file, path):
+    extract, before = workbook(path.with_name("extract.xlsx"), LOANS), path.read_bytes()
+    for command, *more in (["score"], ["monitor"], ["refresh", "--id", "loan_id"]):
+        status, said = cli(command, extract, "--model", model_file, "-o", path, *more)
+        assert status == 1 and "holds a review at 2026-10-31" in said
+    assert path.read_bytes() == before
+    for _ in range(2):
+        assert cli("refresh", path, "--as-of", "2026-11-30", "-o", extract)[0] == 0
+
+
+def test_a_date_typed_by_mistake_gives_way_to_the_next_refresh(cli, path, refresh):
+    refresh("2072-11-30")
+    assert "Since 2026-10-31" in refresh("2026-11-30")
+    assert "at 2026-11-30" in cli("audit", path, "L100001")[1]

@@ -147,7 +147,8 @@ def test_three_months(way, cli, history, tmp_path):
     second.save(tmp_path / "loans.json")
     december = november.sort_values("annual_income").drop([2, 31, 32, 33]).iloc[:, ::-1]
     paste(book, december, november)
-    assert "0 new and 4 departed" in book.refresh("2026-12-31")
+    said = book.refresh("2026-12-31")
+    assert "0 new and 4 departed" in said and "The model has changed" in said
     check(book, december, second, ratings, {})
     assert book.read("Overrides")[4][:4] == override[:4]
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from creditcell.values.cells import AMBIGUOUS, UNREADABLE, CellError
+from creditcell.values.cells import AMBIGUOUS, UNREADABLE, CellError, as_array
 from creditcell.values.numbers import as_written, read_number, read_numbers
 
 
@@ -19,7 +19,8 @@ from creditcell.values.numbers import as_written, read_number, read_numbers
         ("1,200.50", 1200.5), ("1'200.50", 1200.5), ("12,34,567", 1234567), ("−7", -7),
         ("-$5", -5), ("$(5.25)", -5.25), ("EUR 1.200", 1200), (" 42 ", 42), ("+3", 3),
         ("1.5E-3", 0.0015), ("1,5E+3", 1500), (".5", 0.5), ("0,125", 0.125), ("1.1%", 0.011),
-        ("1,234,567", 1234567), ("1.234.567", 1234567), ("00123", 123), ("４７．５", 47.5),
+        ("1,234,567", 1234567), ("1.234.567", 1234567), ("00123", 123), ("2.35x", 2.35),
+        (dt.timedelta(hours=36), 1.5), ("４７．５", 47.5),
     ],
 )  # fmt: skip
 def test_spellings_that_have_one_reading(text, number):
@@ -88,3 +89,15 @@ def test_a_column_reads_as_its_cells_do(cells):
 def test_a_single_is_widened_to_the_number_that_it_prints_as(singles):
     singles = np.array(singles, dtype=np.float32)
     assert as_written(singles).tolist() == [float(str(one)) for one in singles]
+
+
+@given(
+    st.lists(st.floats() | st.sampled_from([None, True, 1, "8 bytes!", np.float64(2)]), max_size=3)
+)
+def test_a_long_column_becomes_floats_only_if_that_loses_nothing(odd):
+    cells = [0.5] * 100 + odd + [1.5]
+    plain = all(cell is None or type(cell) is float for cell in odd)
+    np.testing.assert_equal(
+        as_array(cells).tolist(), np.array(cells, float).tolist() if plain else cells
+    )
+    assert (as_array(cells).dtype == float) == plain

@@ -6,7 +6,6 @@ import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 
 from creditcell import CreditcellError, __version__
 
@@ -14,19 +13,17 @@ COMMANDS = (
     "demo", "train", "show", "score", "refresh", "audit", "embed", "company",
     "validate", "monitor", "export", "serve", "install", "uninstall", "doctor",
 )  # fmt: skip
-DONE, REFUSED, WRONG_USAGE, SOME_UNSCORED, INTERRUPTED = 0, 1, 2, 3, 130
+DONE, REFUSED, SOME_UNSCORED, INTERRUPTED = 0, 1, 3, 130
 
 
-def parser() -> argparse.ArgumentParser:
+def parser(names: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         prog="creditcell",
         description="Credit scoring that lives in Excel. To see it work, run: creditcell demo",
     )
     top.add_argument("--version", action="version", version=f"creditcell {__version__}")
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name in COMMANDS:
-        if not find_spec(f"{__name__}.{name}"):
-            continue
+    for name in names:
         module = import_module(f"{__name__}.{name}")
         about = module.__doc__ or ""
         command = commands.add_parser(name, help=about.split("\n")[0], description=about)
@@ -41,7 +38,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Reading a sheet makes millions of objects and no cycles, so most collections would be wasted.
     gc.set_threshold(100_000)
-    options = parser().parse_args(arguments)
+    # The threads that unpack and pack a file need the interpreter often, but only for a moment.
+    sys.setswitchinterval(0.0005)
+    words = sys.argv[1:] if arguments is None else arguments
+    options = parser([word for word in words[:1] if word in COMMANDS] or COMMANDS).parse_args(words)
     try:
         return int(options.run(options))
     except CreditcellError as error:

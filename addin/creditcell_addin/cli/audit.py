@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
         "--as-of",
         type=shared.date,
         metavar="DATE",
-        help="the ratings in force then; default: the latest",
+        help="the ratings in force then; default: those of the last refresh",
     )
 
 
@@ -35,7 +35,7 @@ def run(options: Namespace) -> int:
     last = Record(source.parent, source.name) if is_record else last_record(open_book(source))
     if not last:
         raise CreditcellError(f"{source} has no history: refresh it with --id first.")
-    record = last if is_record and not options.as_of else audit.record_at(last, options.as_of)
+    record = audit.record_at(last, options.as_of) if options.as_of else last
     review = audit.recomputed(record)
     row = None if options.borrower is None else audit.row_of(record, options.borrower)
     lines = audit.history_lines(last) if row is None else audit.explanation(record, review, row)

@@ -51,8 +51,10 @@ def run(options: Namespace) -> int:
             sys.stdout.reconfigure(encoding="utf-8", newline="\n")
         print(sql, end="")
         return DONE
-    if options.output.exists() and options.output.samefile(options.model):
-        raise CreditcellError(f"{options.model} is the model: choose another output file.")
+    if options.output.exists() and options.output.suffix.lower() != ".sql":
+        raise CreditcellError(
+            f"{options.output} is there already: choose a name that ends in .sql."
+        )
     with replacing(options.output) as file:
         file.write(sql.encode())
     print(f"Wrote {options.output}")

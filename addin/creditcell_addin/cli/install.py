@@ -6,6 +6,7 @@ It is bound to this Python. Run this again after upgrading creditcell.
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from creditcell import CreditcellError
 from creditcell_addin.cli import DONE
 
 
@@ -21,6 +22,8 @@ def run(options: Namespace) -> int:
     from creditcell_addin.excel.doctor import examine
     from creditcell_addin.excel.installation import install
 
+    if options.to and options.to.is_file():
+        raise CreditcellError(f"{options.to} is a file: give --to a folder.")
     for path in install(options.to):
         print(f"Wrote {path}")
     if options.to is None:

@@ -77,6 +77,11 @@ def destination(options: Namespace, label: str, suffix: str) -> Path:
             raise CreditcellError(f"{model} is the model: choose another output file.")
         if options.output.exists() and source.exists() and options.output.samefile(source):
             raise CreditcellError(f"{source} is the input: choose another output file.")
+        if options.output.is_file():
+            from creditcell_addin.review.replacing import refuse_to_lose_history
+
+            as_of = getattr(options, "as_of", None) or dt.date.today()
+            refuse_to_lose_history(source, options.output, as_of if label == "refreshed" else None)
         return Path(options.output)
     return unused_path(source.parent, f"{stem(source)}-{label}", suffix)
 

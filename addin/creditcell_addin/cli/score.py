@@ -32,10 +32,14 @@ def run(options: Namespace) -> int:
 
     if options.scheduler and not options.data.is_dir():
         raise CreditcellError("--scheduler is for a folder of Parquet files.")
+    if str(options.model) == "company":
+        raise CreditcellError("The company model reads statements: use creditcell company.")
     with progress("Scoring", 1) as advance:
         if is_workbook(options.data) or (options.output and is_workbook(options.output)):
             source = fetch(options.data, load_ahead=not options.sheet)
             change, output = _score_workbook(source, options, advance)
+        elif options.sheet:
+            raise CreditcellError(f"{options.data} has no sheets: leave out --sheet.")
         elif options.model:
             change, output = _score_in_chunks(options, advance)
         else:

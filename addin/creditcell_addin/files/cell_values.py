@@ -29,8 +29,9 @@ def grid_of(
     for count in chain([_HEAD], repeat(_CELLS_AT_A_TIME // len(blocks) + 100)):
         if not (block := list(islice(rows, count))):
             break
-        for column, cells in zip(reversed(blocks), reversed(list(zip(*block)))):
-            column.append(_own_errors(as_array(cells)))
+        cells, width = list(chain.from_iterable(block)), len(block[0])
+        for place, column in enumerate(blocks, width - len(blocks)):
+            column.append(_own_errors(as_array(cells[place::width])))
     columns = [_joined(*blocks.pop(0)) for _ in range(len(blocks))]
     return Grid(sheet.name, columns, true_rows[top : bottom + 1], true_columns[left : right + 1])
 

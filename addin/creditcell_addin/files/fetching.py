@@ -35,8 +35,12 @@ def is_workbook(path: Path) -> bool:
 def format_of(path: Path) -> str:
     """The suffix of a file that is there and can be read."""
     suffix = path.suffix.lower()
+    if path.is_dir():
+        raise CreditcellError(f"{path} is a folder: name a file.")
     if not path.is_file():
         raise CreditcellError(f"There is no file at {path}.")
+    if suffix == ".json":
+        raise CreditcellError(f"{path} is JSON, as a model is: name a workbook or a CSV file.")
     if suffix not in (*WORKBOOKS, *TEXT, ".parquet"):
         formats = ", ".join([*WORKBOOKS, ".csv"])
         raise CreditcellError(f"{path} is of no known format: save it as {formats} or .parquet.")

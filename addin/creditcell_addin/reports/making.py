@@ -85,7 +85,9 @@ def _as_argument(word: str) -> str:
 
 def strength_plot(report: Report, inputs: list[InputBins]) -> Plot:
     values = ((one.name, one.iv) for one in inputs)
-    return report.bars("Strongest inputs", values, Axis("Information value", low=0))
+    return report.bars(
+        "Strongest inputs, each on its own", values, Axis("Information value", low=0)
+    )
 
 
 def inputs_sheet(report: Report, inputs: list[InputBins]) -> None:

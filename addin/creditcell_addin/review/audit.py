@@ -18,8 +18,8 @@ from creditcell_addin.review.rating import Review
 from creditcell_addin.review.records import Record, latest, previous_to
 
 
-def record_at(last: Record, as_of: dt.date | None) -> Record:
-    entry = latest(last.history, as_of or dt.date.max)
+def record_at(last: Record, as_of: dt.date) -> Record:
+    entry = latest(last.history, as_of)
     if not entry:
         first = min(one.as_of for one in last.history)
         raise CreditcellError(f"Nothing was rated by {as_of}: the history starts at {first}.")

@@ -75,6 +75,16 @@ def headlines(review: Review) -> list[str]:
             f"{counted((review.notches > 0).sum(), 'downgrade')}, {len(review.new):,} new and "
             f"{len(review.departed):,} departed."
         )
+        then, now = (
+            (model, [(grade.name, grade.pd_up_to) for grade in scale.grades])
+            for model, scale in (
+                (review.previous.model, review.previous.scale),
+                (review.results.model.id, review.results.scale),
+            )
+        )
+        if then != now:
+            what = "model" if then[0] != now[0] else "scale"
+            lines.append(f"The {what} has changed since then, which moves ratings too.")
     else:
         lines.append("There is no earlier date to compare with.")
     lines.append(

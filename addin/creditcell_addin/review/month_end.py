@@ -25,9 +25,7 @@ from creditcell_addin.review.typed_over import typed_over_review
 from creditcell_addin.sheets.book import Book, named_value, text_formula
 from creditcell_addin.sheets.edits import Change, DefineName, Edit
 from creditcell_addin.sheets.found import Found
-from creditcell_addin.sheets.marks import PREFIX, put_own_page, sheet_for
-
-_LAST_RECORD = PREFIX + "last_record"
+from creditcell_addin.sheets.marks import put_own_page, sheet_for
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ def audit_folder(book: Book) -> Path | None:
 
 
 def last_record(book: Book) -> Record | None:
-    if not (name := named_value(book, _LAST_RECORD)):
+    if not (name := named_value(book, settings.LAST_RECORD)):
         return None
     if not (folder := audit_folder(book)):
         raise CreditcellError(
@@ -124,7 +122,7 @@ def review_table(book: Book, found: Found, model: Model, occasion: Occasion) -> 
         *settings.settings_edits(book, chosen),
         *remember_terms(book, found, terms),
         DefineName(settings.REVIEWED_TABLE, text_formula(str(found.number)), hidden=True),
-        DefineName(_LAST_RECORD, text_formula(name), hidden=True),
+        DefineName(settings.LAST_RECORD, text_formula(name), hidden=True),
     ]
     tally = Tally.of(results)
     lines = [

@@ -48,6 +48,8 @@ class Previous:
     rating: Objects
     pd: Floats
     exposure: Floats
+    model: str
+    scale: RatingScale
 
 
 @dataclass(frozen=True)

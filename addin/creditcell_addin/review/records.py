@@ -177,7 +177,8 @@ class Record:
     def as_previous(self) -> Previous:
         as_of, pd = self.summary.entry.as_of, self.column(FINAL_PD)
         exposure = self.column(_EXPOSURE) if _EXPOSURE in self else np.full(len(pd), np.nan)
-        return Previous(as_of, self.identifiers, self.column(FINAL_RATING), pd, exposure)
+        terms = self.summary.entry.model, self.summary.scale
+        return Previous(as_of, self.identifiers, self.column(FINAL_RATING), pd, exposure, *terms)
 
     def model(self) -> Model:
         name = self.summary.model_file

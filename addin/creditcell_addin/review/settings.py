@@ -14,6 +14,8 @@ from creditcell_addin.sheets.page import Page
 
 USUAL_LGD = 0.45
 REVIEWED_TABLE = PREFIX + "reviewed"
+LAST_RECORD = PREFIX + "last_record"
+"""Holds the file name of the last audit record, which starts with its date."""
 
 
 @dataclass(frozen=True)

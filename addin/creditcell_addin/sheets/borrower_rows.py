@@ -77,12 +77,15 @@ class _Rows:
 
     def _odd_texts(self, place: int) -> set[str]:
         """A column's texts that read as a total's label or a heading."""
-        texts = {cell for cell in self.columns[place].tolist() if isinstance(cell, str)}
+        cells = self.columns[place].tolist()
+        texts = [cell for cell in cells if isinstance(cell, str)]
         joined = "\n".join(texts).lower()
-        words = [w for w in (*_STEMS, *map(str.lower, self.headings)) if w and w in joined]
+        # A heading out of place shows in the columns of numbers, which have few texts.
+        headings = self.headings[place : place + 1] if self._wordy[place] else self.headings
+        words = [w for w in (*_STEMS, *map(str.lower, headings)) if w and w in joined]
         return {
             text
-            for text in (texts if words else ())
+            for text in set(texts if words else ())
             if any(word in text.lower() for word in words)
             and (heading_key(text) in self.keys or _names_a_total(text.strip().lower()))
         }
@@ -150,7 +153,8 @@ class _Rows:
         # "Total Fitness Ltd" is a borrower, unless the rest of its row says otherwise.
         if _NAMED_TOTAL.fullmatch(label):
             sparse = any(no_words) and 4 * sum(no_numbers) > len(no_numbers)
-            return not self._wordy[place] or sparse or self.figures.are_sums(row)
+            share = 0 if any(no_words) else 0.5
+            return not self._wordy[place] or sparse or self.figures.are_sums(row, share=share)
         if _AVERAGE.fullmatch(label):
             # "Average" may also be one of a column's categories.
             leads = self._is_lone_label(row, place) or not self._wordy[place]

@@ -114,7 +114,8 @@ def read_at(
     )
     area = area._replace(bottom=int(rows[-1]) if len(rows) else area.top)
     left = np.append(all_rows[skipped], rows_under(grid, excel_table, area, tables))
-    return Found(sheet, area, table, rows, columns, np.unique(left), number, own, excel_table)
+    left = np.array(sorted(set(left.tolist())), dtype=np.intp)
+    return Found(sheet, area, table, rows, columns, left, number, own, excel_table)
 
 
 def _heading(grid: Grid, row: int, column: int) -> str:

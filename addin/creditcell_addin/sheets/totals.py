@@ -27,11 +27,11 @@ class Figures:
         """A row that is no borrower's ends a group, and is left out of the grand total."""
         self._aside.append(row)
 
-    def are_sums(self, row: int, fewest: int = 1) -> bool:
-        return self._mostly(row, fewest, lambda total, count: total, 1e-6)
+    def are_sums(self, row: int, fewest: int = 1, share: float = 0.5) -> bool:
+        return self._agree(row, fewest, share, lambda total, count: total, 1e-6)
 
     def are_means(self, row: int) -> bool:
-        return self._mostly(row, 1, lambda total, count: total / count, 0.02)
+        return self._agree(row, 1, 0.5, lambda total, count: total / count, 0.02)
 
     def are_extremes(self, row: int) -> bool:
         votes = []
@@ -52,14 +52,19 @@ class Figures:
             self._known[place] = np.column_stack([np.where(filled, numbers, 0), filled]).cumsum(0)
         return self._known[place]
 
-    def _mostly(
-        self, row: int, fewest: int, figure: Callable[[float, float], float], slack: float
+    def _agree(
+        self,
+        row: int,
+        fewest: int,
+        share: float,
+        figure: Callable[[float, float], float],
+        slack: float,
     ) -> bool:
-        """Whether most numbers are a figure of the last group, of all above, or of all below."""
+        """Whether enough numbers are a figure of the last group, of all above, or of all below."""
         numbers, aside = self._numbers(row), np.array(self._aside, dtype=np.intp)
-        votes = np.zeros(2, dtype=int)
+        votes, needed = np.zeros(2, dtype=int), max(fewest, share * len(numbers))
         for seen, (place, number) in enumerate(numbers):
-            if 2 * (seen - votes.max()) >= len(numbers):
+            if votes.max() + len(numbers) - seen < needed:
                 return False
             running = self._running(place)
             group = running[row] - running[aside[-1] + 1 if len(aside) else 0]
@@ -68,7 +73,7 @@ class Figures:
                 count > 2 and math.isclose(figure(total, count), number, rel_tol=slack)
                 for total, count in (group, above if row else running[-1] - running[1])
             ]
-        return bool(votes.max() >= fewest and 2 * votes.max() > len(numbers))
+        return bool(votes.max() >= needed)
 
 
 def summing_rows(book: Book, sheet: str, area: Area) -> list[int]:

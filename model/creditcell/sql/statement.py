@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from creditcell.errors import CreditcellError
-from creditcell.headings import find_columns, free_heading
+from creditcell.headings import free_heading, heading_key
 from creditcell.model import Model
 from creditcell.ratings import RatingScale
 from creditcell.sql.clauses import BREAK, Step, bracketed, finished, select
 from creditcell.sql.dialects import Dialect, dialect_named
 from creditcell.sql.results import result_columns, working_steps
 from creditcell.version import __version__
-from creditcell.wording import quoted
+from creditcell.wording import listed, quoted
 
 MOST_LINES = 500_000
 _SLOW_TO_COMPILE = 1000
@@ -31,7 +31,10 @@ def query(
     target = dialect_named(dialect)
     names = list(model.input_names)
     for name, column in (columns or {}).items():
-        names[find_columns((name,), model.input_names)[0]] = column
+        if heading_key(name) not in (keys := list(map(heading_key, model.input_names))):
+            inputs = listed(model.input_names, last="or")
+            raise CreditcellError(f"The model has no input {quoted(name)}: choose {inputs}.")
+        names[keys.index(heading_key(name))] = column
     steps = working_steps(model, target, [f"cc_source.{target.identifier(n)}" for n in names])
     lines = sum(sql.count(BREAK) for step in steps for sql in step.values())
     if lines > MOST_LINES:

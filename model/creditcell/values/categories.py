@@ -38,4 +38,5 @@ def read_category(cell: object) -> str | None:
         return f"{float(cell) + 0.0:.15g}" if math.isfinite(cell) else None
     if isinstance(cell, dt.date):
         return cell.isoformat()[:10]
-    return None
+    # The bands of `pandas.cut` are known by name, so that scoring need not import pandas.
+    return str(cell) if type(cell).__name__ == "Interval" else None

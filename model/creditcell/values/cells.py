@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 
 from creditcell.arrays import Floats, Indices, Mask, Objects
@@ -28,6 +29,7 @@ ERROR_TEXT = re.compile(r"#(N/A|[A-Z][A-Z/0_]+[!?]|GETTING_DATA|####+)", re.IGNO
 
 T = TypeVar("T")
 
+_PACKED, _FLOAT_TAG = np.dtype([("tag", "u1"), ("number", ">f8")]), 0xCB
 _TEXT_OR_NONE = frozenset({str, type(None)})
 _FLOAT_OR_NONE = frozenset({float, type(None)})
 
@@ -100,9 +102,23 @@ def as_array(cells: Cells) -> Objects:
         return cells.values[cells.places]
     if isinstance(cells, Headed):
         return np.concatenate([cells.head, cells.body])
-    if _FLOAT_OR_NONE.issuperset(map(type, cells)):
-        return np.array(cells, dtype=float)
-    return np.fromiter(cells, object, len(cells))
+    if len(cells) > 100 and type(cells[0]) is float and (floats := _only_floats(cells)) is not None:
+        return floats
+    kind = float if _FLOAT_OR_NONE.issuperset(map(type, cells)) else object
+    return np.fromiter(cells, kind, len(cells))
+
+
+def _only_floats(cells: Sequence[Any]) -> Floats | None:
+    """MessagePack tags and packs each value four times as fast as NumPy checks and converts it."""
+    try:
+        packed = msgspec.msgpack.encode(cells)
+    except (OverflowError, TypeError, ValueError):
+        return None
+    header = 3 if len(cells) < 1 << 16 else 5
+    if len(packed) != header + _PACKED.itemsize * len(cells):
+        return None
+    values = np.frombuffer(packed, _PACKED, offset=header)
+    return values["number"].astype(float) if (values["tag"] == _FLOAT_TAG).all() else None
 
 
 def floats_among(cells: Cells) -> Mask:

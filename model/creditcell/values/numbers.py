@@ -1,5 +1,6 @@
 """Numbers as people and programs write them."""
 
+import datetime as dt
 import math
 import re
 from decimal import Decimal
@@ -34,7 +35,7 @@ _CURRENCY = re.compile(
 _SPELLINGS = str.maketrans("−–－．，％\u00a0\u202f\u2009’'", "---.,%     ")
 _SIGNED = re.compile(
     r"(?P<open>\()? *(?P<sign>[-+])? *(?P<digits>[\d.,][\d., ]*?)(?:e(?P<power>[-+]?\d{1,3}))?"
-    r" *(?P<percent>%)? *(?P<minus>-)?(?(open)\))",
+    r" *(?:(?P<percent>%)|[x×])? *(?P<minus>-)?(?(open)\))",
     re.IGNORECASE,
 )
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
@@ -81,6 +82,8 @@ def read_number(cell: object, decimal: DecimalMark | None = None) -> float:
     if isinstance(cell, _NUMBER_TYPES) and not isinstance(cell, bool):
         number = float(Decimal(cell) if type(cell) is int else cell)  # An int can overflow.
         return UNREADABLE if math.isinf(number) else number
+    if isinstance(cell, dt.timedelta):  # In days, as a spreadsheet holds it.
+        return cell / dt.timedelta(days=1)
     return BLANK if is_blank(cell) else UNREADABLE
 
 

@@ -11,6 +11,7 @@ from creditcell_addin.files.cell_values import grid_of
 from creditcell_addin.files.faults import reading
 from creditcell_addin.files.xlsx.loading import Loader
 from creditcell_addin.files.xlsx.markup import unescaped
+from creditcell_addin.files.xlsx.sheet_xml import Outline
 from creditcell_addin.files.xlsx.survey import Survey, survey
 from creditcell_addin.files.xlsx.tables import tables_of
 from creditcell_addin.sheets.addresses import Area
@@ -66,6 +67,9 @@ class XlsxBook:
             for row, text in rows.items()
             if area.top <= row <= area.bottom
         }
+
+    def outlines(self, sheet: str) -> Sequence[Outline | None]:
+        return self._survey(sheet).outlines
 
     def has_merged_cells(self, sheet: str, area: Area) -> bool:
         return any(map(area.overlaps, self._survey(sheet).merged))

@@ -37,8 +37,7 @@ class CellXml:
         # The shortest digits that give each number back, ten times as fast as `repr` finds them.
         digits, p = msgspec.json.encode(values.tolist()).decode()[1:-1], self._p
         start, end = f"><{p}v>", f"</{p}v></{p}c>"
-        endings = start + digits.replace(",", f"{end},{start}") + end
-        return endings.replace(f"{start}null{end}", "/>").split(",")
+        return ["/>" if one == "null" else f"{start}{one}{end}" for one in digits.split(",")]
 
     def ending(self, value: Any) -> str:
         p = self._p

@@ -59,8 +59,11 @@ def write_edited(
     for sheet in columns | filters:
         part, own = workbook.parts[sheet], columns.get(sheet, [])
         dates = workbook.dates_from_1904
+        is_new = sheet not in book.sheets or any(edit.page.name == sheet for edit in pages)
+        outlines = () if is_new else book.outlines(sheet)
         package.put(
-            part, edited_sheet(package, part, own, filters.get(sheet), styles, dates, advance)
+            part,
+            edited_sheet(package, part, outlines, own, filters.get(sheet), styles, dates, advance),
         )
     workbook.save()
     package.put_last(styles.part, Stream(_once_cells_are_written(styles), 0))

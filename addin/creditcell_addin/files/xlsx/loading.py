@@ -30,7 +30,7 @@ class Loader:
     def start_longest(self) -> None:
         sizes = {sheet: self.package.size(part) for sheet, part in self.workbook.parts.items()}
         if sizes and sizes[sheet := max(sizes, key=sizes.__getitem__)] > _LONG_SHEET:
-            self._started[sheet] = self._start(sheet, None)
+            self._started[sheet] = self._start(sheet, reader_of(self.data))
 
     def take(self, sheet: str) -> Future[Loaded]:
         """One sheet at a time."""
@@ -40,7 +40,7 @@ class Loader:
     def _reader(self) -> CalamineWorkbook:
         return reader_of(self.data)
 
-    def _start(self, sheet: str, reader: CalamineWorkbook | None) -> Future[Loaded]:
+    def _start(self, sheet: str, reader: CalamineWorkbook) -> Future[Loaded]:
         part = self.workbook.parts[sheet]
         self._refuse_too_many_cells(part)
         is_sparse = is_mostly_empty(self.package, part)
@@ -48,7 +48,7 @@ class Loader:
         def load() -> Loaded:
             if not is_sparse:
                 try:
-                    return sheet_of(reader or reader_of(self.data), sheet)
+                    return sheet_of(reader, sheet)
                 except CalamineError as error:
                     if not is_too_many_cells(error):
                         raise

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import chain, repeat
 
 from creditcell_addin.files.ahead import ahead
 from creditcell_addin.files.xlsx.cell_xml import CellXml
 from creditcell_addin.files.xlsx.markup import Element, tag
 from creditcell_addin.files.xlsx.package import Package, Stream
-from creditcell_addin.files.xlsx.sheet_xml import Rows, SheetXml
+from creditcell_addin.files.xlsx.sheet_xml import Outline, Rows, SheetXml
 from creditcell_addin.files.xlsx.splicing import Splice, blocks
 from creditcell_addin.files.xlsx.styles_part import StylesPart
 from creditcell_addin.files.xlsx.tables import with_filter
@@ -22,6 +23,7 @@ _BYTES_A_CELL = 200
 def edited_sheet(
     package: Package,
     part: str,
+    outlines: Sequence[Outline | None],
     columns: Sequence[PutColumn],
     filter_: Area | None,
     styles: StylesPart,
@@ -34,9 +36,9 @@ def edited_sheet(
     cells, p = CellXml(sheet.prefix, dates_from_1904), sheet.prefix
 
     def old_rows() -> Iterator[Rows]:
-        for piece in ahead(sheet.pieces()):
+        for piece, outline in zip(ahead(sheet.pieces()), chain(outlines, repeat(None))):
             advance(len(piece) / size)
-            yield sheet.rows(piece)
+            yield sheet.rows(piece, outline)
 
     rows = old_rows()
     for block in blocks(columns):

@@ -1,10 +1,11 @@
 """A worksheet's XML as a stream: what comes before the rows, the rows, and what follows."""
 
 import re
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import repeat
-from typing import IO
+from typing import IO, Any
 
 from creditcell_addin.files.xlsx.markup import DamagedError, Element
 from creditcell_addin.files.xlsx.package import BLOCK
@@ -13,6 +14,9 @@ from creditcell_addin.sheets.addresses import address, column_number
 _LONGEST_ROW = 64 << 20
 _DATA = re.compile(rb"<(\w+:|)sheetData\b[^>]*?(/?)>")
 
+LastCell = tuple[str, str | None] | None
+"""The column letters and style of a row's last cell, if that is plainly written."""
+
 
 @dataclass
 class Rows:
@@ -20,6 +24,23 @@ class Rows:
 
     numbers: list[int]
     texts: list[str]
+    last_cells: Sequence[LastCell] = ()
+    """For each row, if they are known."""
+
+
+@dataclass(frozen=True)
+class Outline:
+    """Where a piece's rows are. Finding that takes far longer than cutting them out."""
+
+    numbers: list[int]
+    starts: Sequence[int]
+    ends: Sequence[int]
+    last_cells: Sequence[LastCell]
+
+    def rows(self, piece: str) -> Rows:
+        return Rows(
+            self.numbers, [piece[a:b] for a, b in zip(self.starts, self.ends)], self.last_cells
+        )
 
 
 class SheetXml:
@@ -36,7 +57,8 @@ class SheetXml:
         self._numbered = re.compile(rf'<{p}row(?: r="(\d+)"(?: spans="[^"]*")?)?')
         self._row = re.compile(rf"(<{p}row\b[^>]*?)(?:/>|>(.*?)</{p}row\s*>)", re.DOTALL)
         self._cell = re.compile(rf"<{p}c\b[^>]*?(?:/>|>.*?</{p}c\s*>)", re.DOTALL)
-        self._plain_cell = re.compile(rf'<{p}c r="([A-Z]+)\d+"')
+        self.cell_start = re.compile(rf"""<{p}c r="([A-Z]+)\d+"(?:[^>]*?\ss=["'](\d+))?""")
+        self._shared: dict[LastCell, LastCell] = {}
 
     def _read_more(self) -> None:
         more = self._file.read(max(BLOCK, len(self._buffer)))
@@ -68,29 +90,38 @@ class SheetXml:
             raise DamagedError("a sheet has an absurd amount after its rows")
         return self._buffer.decode()
 
-    def rows(self, piece: str) -> Rows:
-        """Split the next piece. Spans go: they only hint where a row ends, and would be wrong."""
-        before, *parts = self._numbered.split(piece)
-        numbers, texts, end = parts[::2], parts[1::2], f"</{self.prefix}row>"
-        if not before and all(numbers) and all(map(str.endswith, texts, repeat(end))):
-            rows = Rows(list(map(int, numbers)), list(map(str.removesuffix, texts, repeat(end))))
-        else:
-            rows = Rows([], [])
-            for opening, cells in self._row.findall(piece):
-                row = Element(opening + ">")
-                self._last_row = int(row.get("r") or self._last_row + 1)
-                rows.numbers.append(self._last_row)
-                rows.texts.append(_after_name(row.set(r=None, spans=None)) + cells)
-        self._last_row = rows.numbers[-1] if rows.numbers else self._last_row
-        return rows
+    def outline(self, piece: str) -> Outline | None:
+        """Of the next piece, if its rows are plainly written.
 
-    def skip(self, piece: str) -> None:
-        """Pass over the next piece, keeping count of its rows."""
-        last = self._numbered.match(piece, piece.rfind(f"<{self.prefix}row"))
-        if last and last[1]:
-            self._last_row = int(last[1])
-        else:
-            self.rows(piece)
+        Spans are left out: they only hint where a row ends, and would be wrong after an edit.
+        """
+        found, end = list(self._numbered.finditer(piece)), f"</{self.prefix}row>"
+        numbers, starts = [one[1] for one in found], [one.end() for one in found]
+        bounds = [*(one.start() for one in found), len(piece)]
+        ends = [bound - len(end) for bound in bounds[1:]]
+        if bounds[0] or not all(numbers) or not all(map(piece.startswith, repeat(end), ends)):
+            return None
+        self._last_row = int(numbers[-1])
+        places = map(piece.rfind, repeat(f"<{self.prefix}c"), starts, ends)
+        cells: list[Any] = [
+            cell.groups() if cell and piece.endswith(("c>", "/>"), 0, stop) else None
+            for cell, stop in zip(map(self.cell_start.match, repeat(piece), places), ends)
+        ]
+        cells = list(map(self._shared.setdefault, cells, cells))
+        return Outline(list(map(int, numbers)), array("q", starts), array("q", ends), cells)
+
+    def rows(self, piece: str, outline: Outline | None = None) -> Rows:
+        """Split the next piece."""
+        if outline := outline or self.outline(piece):
+            self._last_row = outline.numbers[-1]
+            return outline.rows(piece)
+        rows = Rows([], [])
+        for opening, cells in self._row.findall(piece):
+            row = Element(opening + ">")
+            self._last_row = int(row.get("r") or self._last_row + 1)
+            rows.numbers.append(self._last_row)
+            rows.texts.append(_after_name(row.set(r=None, spans=None)) + cells)
+        return rows
 
     def cells(self, number: int, row: str) -> tuple[str, dict[int, str], str]:
         """The end of a row's tag, its cells by column with their addresses first, and the rest."""
@@ -98,7 +129,7 @@ class SheetXml:
         opening = row[:end]
         for match in self._cell.finditer(row, end):
             text, end = match[0], match.end()
-            if plain := self._plain_cell.match(text):
+            if plain := self.cell_start.match(text):
                 column = column_number(plain[1])
             else:
                 stated = Element(text).get("r").rstrip("0123456789")
@@ -108,9 +139,9 @@ class SheetXml:
             cells[column] = text
         return opening, cells, row[end:]
 
-    def regular(self, piece: str) -> str:
+    def regular(self, piece: str, outline: Outline | None = None) -> str:
         """The next piece, with every row and cell starting with its address."""
-        rows, p = self.rows(piece), self.prefix
+        rows, p = self.rows(piece, outline), self.prefix
         if re.search(rf'<{p}c\b(?! r="[A-Z])', piece):
             parts = map(self.cells, rows.numbers, rows.texts)
             rows.texts = [start + "".join(cells.values()) + end for start, cells, end in parts]

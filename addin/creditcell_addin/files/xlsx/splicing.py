@@ -11,7 +11,7 @@ import numpy as np
 from creditcell.values.cells import map_distinct
 from creditcell_addin.files.xlsx.cell_xml import CellXml
 from creditcell_addin.files.xlsx.markup import Element
-from creditcell_addin.files.xlsx.sheet_xml import Rows, SheetXml
+from creditcell_addin.files.xlsx.sheet_xml import LastCell, Rows, SheetXml
 from creditcell_addin.files.xlsx.styles_part import StylesPart
 from creditcell_addin.sheets.addresses import column_number, letters
 from creditcell_addin.sheets.edits import PutColumn
@@ -53,7 +53,7 @@ class Splice:
         self._numbers: list[int] = (np.asarray(block[0].rows) + 1).tolist()
         self._any_cell = f"<{sheet.prefix}c"
         self._like, self._first, self._last = block[0].like, block[0].column, block[-1].column
-        self._start = re.compile(self._any_cell + r' r="([A-Z]+)\d+"(?:[^>]*?\ss=["\'](\d+))?')
+        self._start = sheet.cell_start
         self._opening = cache(lambda column: f'{self._any_cell} r="{letters(column)}')
         self._styled = cache(self._style_attributes)
         self._column_number = cache(column_number)
@@ -69,17 +69,35 @@ class Splice:
 
     def _filled(self, rows: Rows, start: int, end: int) -> Rows:
         numbers = self._numbers[start:end]
+        labels = list(map(str, numbers))
+        if rows.numbers == numbers and self._only_appends(rows.last_cells):
+            styles: Sequence[Styles] = [last and last[1] for last in rows.last_cells]
+            return Rows(numbers, self._joined(rows.texts, styles, repeat(""), labels, start))
         texts = dict(zip(rows.numbers, rows.texts))
         if missing := set(numbers) - texts.keys():
             texts = dict(sorted((texts | dict.fromkeys(missing, ">")).items()))
-        labels = list(map(str, numbers))
         before, styles, after = zip(*map(self._gap, map(texts.__getitem__, numbers), labels))
-        parts: list[Iterable[str]] = [before]
+        texts.update(zip(numbers, self._joined(before, styles, after, labels, start)))
+        return Rows(list(texts), list(texts.values()))
+
+    def _only_appends(self, last_cells: Sequence[LastCell]) -> bool:
+        """Whether every row ends with the cell that the new ones are to look like."""
+        columns = {last and column_number(last[0]) for last in set(last_cells)}
+        return self._like is not None and self._like < self._first and columns == {self._like}
+
+    def _joined(
+        self,
+        before: Iterable[str],
+        styles: Sequence[Styles],
+        after: Iterable[str],
+        labels: list[str],
+        start: int,
+    ) -> list[str]:
+        parts = [before]
         for edit, looks in zip(self._block, zip(*map(self._styled, styles))):
             opening = repeat(self._opening(edit.column))
-            parts += opening, labels, looks, self._endings(edit, start, end)
-        texts.update(zip(numbers, map("".join, zip(*parts, after))))
-        return Rows(list(texts), list(texts.values()))
+            parts += opening, labels, looks, self._endings(edit, start, start + len(labels))
+        return list(map("".join, zip(*parts, after)))
 
     def _endings(self, edit: PutColumn, start: int, end: int) -> list[str]:
         values = edit.values[start:end]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import IO
 
 from creditcell_addin.files.xlsx.markup import Element
-from creditcell_addin.files.xlsx.sheet_xml import SheetXml
+from creditcell_addin.files.xlsx.sheet_xml import Outline, SheetXml
 from creditcell_addin.sheets.addresses import Area, column_number
 
 
@@ -19,6 +19,8 @@ class Survey:
     merged: list[Area]
     filter: Area | None
     protected: bool
+    outlines: list[Outline | None]
+    """Of each piece, for an edit. They cost nothing while another core reads the values."""
 
 
 def survey(file: IO[bytes], zero_is_placeholder: bool) -> Survey:
@@ -31,12 +33,13 @@ def survey(file: IO[bytes], zero_is_placeholder: bool) -> Survey:
     )
     formulas: dict[str, dict[int, str]] = defaultdict(dict)
     valueless, not_zero = defaultdict(list), set()
+    outlines = []
     for piece in sheet.pieces():
-        if f"<{p}f" not in piece:
-            sheet.skip(piece)
+        outlines.append(outline := sheet.outline(piece))
+        if outline and ("f" not in piece or f"<{p}f" not in piece):
             continue
         for letters, row, attributes, text, holder, value in formula_cell.findall(
-            sheet.regular(piece)
+            sheet.regular(piece, outline)
         ):
             formulas[letters][int(row) - 1] = text
             if not value.strip() and not (holder and "str" in attributes.lower()):
@@ -56,4 +59,5 @@ def survey(file: IO[bytes], zero_is_placeholder: bool) -> Survey:
         [Area.parse(one.get("ref")) for one in merged],
         Area.parse(filter_) if filter_ else None,
         "sheetProtection" in children and children["sheetProtection"].flag("sheet"),
+        outlines,
     )
