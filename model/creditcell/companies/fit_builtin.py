@@ -1,8 +1,9 @@
 """Fits the built-in company model, tests it on later years, and writes company.json.
 
-    python -m creditcell.companies.fit_builtin american_bankruptcy.csv.gz
+    python -m creditcell.companies.fit_builtin american_bankruptcy.csv.gz [KIND]...
 
-The inputs were chosen by cross-validation on the years up to 2011.
+The inputs were chosen by cross-validation on the years up to 2011. Given kinds, it compares them
+and writes nothing.
 """
 
 import datetime as dt
@@ -14,7 +15,7 @@ import numpy as np
 import pandas as pd
 from msgspec import structs
 
-from creditcell.arrays import Floats
+from creditcell.arrays import Floats, Mask
 from creditcell.companies.accounts import Accounts
 from creditcell.companies.builtin import NAME, PATH
 from creditcell.companies.features import feature_columns, table_of_columns
@@ -32,6 +33,7 @@ from creditcell.validation.ranking import auc_and_error, auc_interval
 TARGET = "default"
 FIRST_YEAR, LAST_YEAR = 2003, 2011
 """The data records few of the failures before 2003: 37 in four years, against 351 in nine."""
+KIND, FOLDS, REPEATS = "boosting", 4, 3
 
 INPUTS = (
     "Liabilities to assets",
@@ -91,12 +93,27 @@ def needed_lines(accounts: Accounts) -> Accounts:
     return replace(accounts, amounts=amounts)
 
 
-def fit(accounts: Accounts) -> Model:
+def early_years(accounts: Accounts) -> Mask:
+    early: Mask = accounts.sound & (accounts.year >= FIRST_YEAR) & (accounts.year <= LAST_YEAR)
+    return early
+
+
+def early_auc(accounts: Accounts, kind: str) -> float:
+    """By cross-validation over companies, within the years that the model is fitted to."""
+    early, bad, aucs = early_years(accounts), accounts.others[TARGET].astype(float), []
+    for seed in range(REPEATS):
+        folds = np.random.default_rng(seed).integers(FOLDS, size=accounts.company.max() + 1)
+        for held in (early & (folds[accounts.company] == fold) for fold in range(FOLDS)):
+            pds = pds_of(fit(accounts, early & ~held, kind), accounts)[held]
+            aucs.append(quality(pds, bad[held]).auc)
+    return float(np.mean(aucs))
+
+
+def fit(accounts: Accounts, early: Mask, kind: str) -> Model:
     """A tenth of the rows are repeated without their history, and another without optional lines.
 
     The model so learns to do without them.
     """
-    early = accounts.sound & (accounts.year >= FIRST_YEAR) & (accounts.year <= LAST_YEAR)
     tenth = np.arange(len(accounts)) % 10
     views = accounts, one_year(accounts), needed_lines(accounts)
     rows = early, early & (tenth == 0), early & (tenth == 1)
@@ -112,13 +129,17 @@ def fit(accounts: Accounts) -> Model:
     settings = settings_for(
         INPUTS,
         name=NAME,
-        kind="boosting",
+        kind=kind,
         borrower=COMPANY,
         folds=0,
         definition="filing for bankruptcy under Chapter 7 or Chapter 11",
         horizon="one year",
     )
-    model = train_table(table_of_columns(columns), TARGET, settings)
+    return train_table(table_of_columns(columns), TARGET, settings)
+
+
+def with_card(model: Model, accounts: Accounts) -> Model:
+    early, bad = early_years(accounts), accounts.others[TARGET].astype(float)
     development = structs.replace(
         model.development,
         rows=int(early.sum()),
@@ -131,14 +152,17 @@ def fit(accounts: Accounts) -> Model:
     return structs.replace(model, development=development)
 
 
+def pds_of(model: Model, accounts: Accounts) -> Floats:
+    """So that a test drops no row, one that gets no PD counts as an average company."""
+    features = feature_columns(Figures(accounts), model.input_names)
+    pds = Results(model, table_of_columns(features)).pd
+    return np.where(np.isnan(pds), model.calibration.sample_rate, pds)
+
+
 def later_years(model: Model, accounts: Accounts) -> tuple[Floats, Floats]:
     """The PD and the outcome of every company-year that the fit did not reach."""
-    features = feature_columns(Figures(accounts), model.input_names)
     later = accounts.year > LAST_YEAR
-    pds = Results(model, table_of_columns(features)).pd[later]
-    # So that the test drops no row, one that gets no PD counts as an average company.
-    pds = np.where(np.isnan(pds), model.calibration.sample_rate, pds)
-    return pds, accounts.others[TARGET].astype(float)[later]
+    return pds_of(model, accounts)[later], accounts.others[TARGET].astype(float)[later]
 
 
 def quality(pds: Floats, bad: Floats) -> Quality:
@@ -166,8 +190,16 @@ def report(model: Model, accounts: Accounts) -> str:
     return "\n".join([*lines, f"Failure rate {bad.mean():.3%}", sums.round(1).to_string()])
 
 
+def main(data: str, *kinds: str) -> None:
+    panel = read_panel(Path(data))
+    for kind in kinds:
+        later = quality(*later_years(fit(panel, early_years(panel), kind), panel))
+        print(f"{kind}: AUC {early_auc(panel, kind):.4f} up to {LAST_YEAR}, {later.auc:.4f} after")
+    if not kinds:
+        fitted = with_card(fit(panel, early_years(panel), KIND), panel)
+        fitted.save(PATH)
+        print(fitted.summary(), report(fitted, panel), f"Wrote {PATH}", sep="\n\n")
+
+
 if __name__ == "__main__":
-    panel = read_panel(Path(sys.argv[1]))
-    fitted = fit(panel)
-    fitted.save(PATH)
-    print(fitted.summary(), report(fitted, panel), f"Wrote {PATH}", sep="\n\n")
+    main(*sys.argv[1:])
