@@ -25,6 +25,8 @@ def outcome(heading, values, **settings):
     [
         ("default", 0, 1), ("Defaulted", "No", "yes"), ("is_bad", False, True),
         ("BAD", "N", "Y"), ("class", "good", "bad"), ("status", "Fully Paid", "Charged Off"),
+        ("Default (Yes/No)", "No", "Yes"), ("default_12m", 0, 1), ("Default (1=yes, 0=no)", 0, 1),
+        ("default.payment.next.month", 0, 1), ("status", "Not defaulted", "Defaulted"),
     ],
 )  # fmt: skip
 def test_a_plain_outcome_needs_no_help(heading, good, bad):
@@ -40,6 +42,17 @@ def test_any_other_is_never_guessed(heading, good, bad):
     with pytest.raises(CreditcellError, match="--bad"):
         outcome(heading, values)
     assert (outcome(heading, values, bad=bad).bad == BAD).all()
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Default (0 = default, 1 = performing)", "Default (0=yes)", "default_avoided", "Nil arrears",
+     "Arrears cleared", "Hasn't defaulted", "Arrears < 30 days", "1-default", "Bad=0", "无 default",
+     "Interest charged"],
+)  # fmt: skip
+def test_one_unknown_word_or_sign_may_reverse_a_heading(heading):
+    with pytest.raises(CreditcellError, match="--bad"):
+        outcome(heading, 1 - BAD)
 
 
 def test_running_loans_are_left_out_and_counted_once_the_user_says_which_are_which():

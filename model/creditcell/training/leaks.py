@@ -12,18 +12,25 @@ _AFTERWARDS = re.compile(
     r"^(last|latest|next|final) (payment|pymnt|pmt|repayment|fico|credit pull)"
     r"|^(total|tot) (pymnt|payments?|rec|received|repaid|paid)\b"
     r"|\b(out prncp|outstanding principal|principal (outstanding|paid|repaid)|amount repaid)\b"
-    r"|\b(recover(y|ies|ed)|settlement|hardship|write ?offs?|written off|lgd|ead|payment plan"
+    r"|recover(y|ies|ed)|write ?off|written ?off"
+    r"|\b(settlement|hardship|lgd|ead|payment plan"
     r"|(net |credit |realised |realized |final )loss|loss (amount|given)"
     r"|(default|charge ?off|closed?|closure) (date|amount|reason)|(at|after|post) default)\b"
 )
 _MAYBE_AFTERWARDS = re.compile(
-    r"\b(status|outcome|result|default(s|ed)?|bad|failed|bankrupt|charged?|chargeoff|loss|closed"
-    r"|collections?|dpd|past due|overdue|arrears|repaid|paid|npl|stage|provisions?|current)\b"
+    r"default|(charged?|chg|chrg) ?off|collect(ion|or)|foreclos|reposs|impair|workout|bad ?debt"
+    r"|\b(bad|failed|bankrupt|loss|dpd|past due|overdue|arrears|np[al](amt)?|wo|provisions?)\b"
+    r"|^((account|acct|contract|current|facility|final|fully|ifrs|is|ln|loan|(re)?payment|9) )*"
+    r"(status|outcome|result|stage|closed|(re)?paid|current( balance| bal| principal)?)"
+    r"( (code|flag|in full|off))?$"
 )
+# These are as often about something else, as in "Employment status" or "Current account".
+_VAGUE = re.compile(r"\b(status|outcome|result|charged?|closed|repaid|paid|stage|current)\b")
 _BEFOREHAND = re.compile(
-    r"\b(prev|previous|previously|prior|earlier|history|historical|since|within|bureau|times"
-    r"|application|origination|on file|last \d+|past \d+|years|ratio)\b"
+    r"\b(prev|prior(?!it)|hist)"
+    r"|\b(earlier|bureau|application|origination|on file|last \d+|past(?! due))\b"
 )
+_MAYBE_BEFOREHAND = re.compile(r"\b(since|within|times|years|ratio)\b")
 
 
 def restates_outcome(evidence: Evidence) -> bool:
@@ -39,15 +46,24 @@ def restates_outcome(evidence: Evidence) -> bool:
     return False
 
 
+def _finds_most_bads(evidence: Evidence) -> bool:
+    all_bad = evidence.bads >= 0.95 * np.maximum(evidence.rows, 5)
+    return bool(evidence.auc >= 0.99 or evidence.bads[all_bad].sum() >= 0.5 * evidence.bads.sum())
+
+
+def _marks_only_bads(evidence: Evidence) -> bool:
+    """Whether all but the usual values, such as 0 or blank, belong to bad loans, beyond chance."""
+    unusual = evidence.goods < 0.1 * evidence.goods.sum()
+    bads = evidence.bads[unusual].sum()
+    return bool(bads >= 0.95 * evidence.rows[unusual].sum() and evidence.rate**bads < 1e-4)
+
+
 def is_decisive(evidence: Evidence) -> bool:
     """Whether some values all but settle the outcome."""
-    bads, rows = evidence.bads, evidence.rows
-    all_bad = bads >= 0.95 * np.maximum(rows, 5)
-    no_bad = (bads == 0) & (rows * evidence.rate >= 5)
-    return bool(
-        evidence.auc >= 0.99
-        or bads[all_bad].sum() >= 0.5 * bads.sum()
-        or (rows[no_bad].sum() >= 0.3 * rows.sum() and evidence.bins.count <= 12)
+    rows = evidence.rows
+    no_bad = (evidence.bads == 0) & (rows * evidence.rate >= 5)
+    return _finds_most_bads(evidence) or bool(
+        rows[no_bad].sum() >= 0.3 * rows.sum() and evidence.bins.count <= 12
     )
 
 
@@ -67,10 +83,17 @@ def known_afterwards(candidates: list[Evidence]) -> set[str]:
         words = " ".join(heading_words(name))
         if _BEFOREHAND.search(words):
             continue
-        if _AFTERWARDS.search(words):
-            plain.add(name)
-            if is_decisive(evidence) or (evidence.auc >= 0.75 and evidence.signal > 5):
-                found.add(name)
-        elif _MAYBE_AFTERWARDS.search(words) and is_decisive(evidence):
+        is_plain = _AFTERWARDS.search(words)
+        is_named = is_plain or _MAYBE_AFTERWARDS.search(words)
+        if _MAYBE_BEFOREHAND.search(words):
+            leaks = bool(is_named) and _marks_only_bads(evidence)
+        elif is_named:
+            leaks = _marks_only_bads(evidence) or is_decisive(evidence)
+            if is_plain:
+                plain.add(name)
+                leaks |= evidence.auc >= 0.75 and evidence.signal > 5
+        else:
+            leaks = bool(_VAGUE.search(words)) and _finds_most_bads(evidence)
+        if leaks:
             found.add(name)
     return found | plain if found & plain else found

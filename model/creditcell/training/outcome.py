@@ -1,5 +1,6 @@
 """Which rows went bad, and how much each counts."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -19,11 +20,30 @@ from creditcell.wording import counted, listed, quoted
 
 FEWEST_OF_EACH = 10
 
-_BAD_WORDS = {
-    "arrears", "bad", "bankrupt", "bankruptcy", "charged", "chargeoff", "default", "defaulted",
-    "defaulter", "defaults", "delinquency", "delinquent", "failed", "insolvent", "npl", "writeoff",
-}  # fmt: skip
-_CONTRARY_WORDS = {"cured", "free", "good", "never", "no", "non", "not", "out", "paid", "without"}
+# These are matched whole, against lower-case letters with nothing between the words.
+_BAD = (
+    "arrears|bad|bankrupt(cy)?|charged?off|default(ed|er|s)?(payment)?|delinquen(cy|t)|failed"
+    "|insolvent|nonperforming|npl|writeoff|writtenoff"
+)
+_NEUTRAL = (
+    r"\d|account|actual|borrower|card|client|credit|customer|days?|debt|dpd|event|ever|flag|flg|has"
+    "|in|ind|indicator|is|label|loan|m|months?|next|observed|on|outcome|status|target|was|went"
+    "|within|y|years?|yrs?"
+)
+_PLAINLY_BAD = re.compile(f"({_NEUTRAL})*({_BAD})({_NEUTRAL}|{_BAD})*")
+_PLAINLY_GOOD = re.compile(
+    f"(current|cured|good|performing|(fully)?(re)?paid(off|infull)?)({_NEUTRAL})*"
+    f"|(didnot|never|no|non|not)(in)?({_BAD})({_NEUTRAL})*"
+)
+_USUAL_LEGEND = re.compile(
+    r"\b((yes|y|true|1) ?/ ?(no|n|false|0)|(no|n|false|0) ?/ ?(yes|y|true|1)"
+    r"|1 ?= ?(yes|bad|default)|0 ?= ?(no|good))\b",
+    re.IGNORECASE,
+)
+# "Arrears < 30", "Bad=0" and "1-default" turn the meaning round without a word.
+_MAY_REVERSE = re.compile(
+    r"[^a-z\d\s_.,;:?+>()\[\]-]|(?<!\d)(0|1(?![ _]?[ym]))(?!\d)", re.IGNORECASE
+)
 _YES_AND_NO = {"1": "0", "true": "false", "yes": "no", "y": "n", "t": "f"}
 
 
@@ -139,9 +159,10 @@ def _named(given: Any, names: tuple[str, ...], heading: str, held: str) -> list[
     return list(dict.fromkeys(found))
 
 
-def _says_bad(text: str) -> bool:
-    words = set(heading_words(text))
-    return bool(words & _BAD_WORDS) and not words & _CONTRARY_WORDS
+def _says(meaning: re.Pattern[str], text: str) -> bool:
+    """One unknown word may reverse the meaning, as in "Arrears cleared", so all must be known."""
+    text = _USUAL_LEGEND.sub("", text)
+    return not _MAY_REVERSE.search(text) and bool(meaning.fullmatch("".join(heading_words(text))))
 
 
 def _plainly_yes(names: tuple[str, ...]) -> list[str]:
@@ -154,9 +175,9 @@ def plainly_bad(heading: str, names: tuple[str, ...]) -> list[str]:
     if len(names) != 2:
         return []
     for one, other in (names, names[::-1]):
-        if _says_bad(heading) and _YES_AND_NO.get(one.lower()) == other.lower():
+        if _says(_PLAINLY_BAD, heading) and _YES_AND_NO.get(one.lower()) == other.lower():
             return [one]
-        if _says_bad(one) and set(heading_words(other)) & _CONTRARY_WORDS:
+        if _says(_PLAINLY_BAD, one) and _says(_PLAINLY_GOOD, other):
             return [one]
     return []
 
