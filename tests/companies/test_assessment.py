@@ -66,7 +66,9 @@ def test_adjustments(assess, facts, notches):
 
 def test_nowc_that_does_not_cover_or_keeps_falling(assess):
     assert notches_down(assess({"Accruals": (90, 90, 90, 90)})) == 1
-    falling = assess({"Trade receivables": (260, 240, 220, 200)})
+    falling = assess(
+        {"Trade receivables": (260, 240, 220, 200), "Total current assets": (500,) * 4}
+    )
     assert [step.outcome for step in falling.adjustments] == [
         "NOWC has fallen for 3 years (1 down)"
     ]

@@ -94,6 +94,8 @@ def _checks(of: Mapping[str, Floats], read: Mapping[str, Floats]) -> Iterator[Ch
 
     for part, whole in _WITHIN:
         yield exceeds(whole, part)
+    yield exceeds("current_assets", "cash", "receivables", "inventory")
+    yield exceeds("current_liabilities", "payables", "accrued")
     yield exceeds("total_assets", "current_assets", "non_current_assets")
     # Beside net current assets, "total assets" may be struck after current liabilities.
     too_much, say = exceeds("total_assets", "current_assets", "fixed_assets")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from creditcell.arrays import Floats, Mask
-from creditcell.companies.items import ITEMS, spoken
+from creditcell.companies.items import ITEMS, PROFITS, spoken
 from creditcell.companies.lines import close
 
 # Accounting identities, tried in this order wherever an item is still blank.
@@ -35,13 +35,13 @@ _IDENTITIES = (
     "cost_of_sales = revenue - gross_profit",
     "ebit = ebitda - depreciation",
     "pretax_profit = net_income + tax",
+    "ebit = ordinary_profit + interest",
     "ebit = pretax_profit + interest",
     "ebitda = ebit + depreciation",
     "depreciation = ebitda - ebit",
     "net_income = pretax_profit - tax",
     "tax = pretax_profit - net_income",
 )
-_PROFITS = ("revenue", "gross_profit", "ebitda", "ebit", "pretax_profit", "net_income")
 _FUNDS = ("equity", "total_equity", "minority_interests", "retained_earnings", "reserves")
 
 
@@ -88,9 +88,14 @@ def complete(read: dict[str, Floats]) -> Completion:
 
 def _settle_signs(done: Completion, read: dict[str, Floats]) -> None:
     amounts = done.amounts
-    if (amounts["revenue"] < 0).any() and not (amounts["revenue"] > 0).any():
-        done.flip(_PROFITS, ~np.isnan(amounts["revenue"]))
+    # Were income typed as negative, these would be profits of more than the revenue.
+    losses = np.fmax(amounts["ebit"], amounts["net_income"]) < amounts["revenue"]
+    if (amounts["revenue"] < 0).any() and not ((amounts["revenue"] > 0) | losses).any():
+        done.flip(PROFITS, ~np.isnan(amounts["revenue"]))
         done.remarks.append("Income is typed as negative, so the signs of profits were turned.")
+
+    # Cash below zero is overdrawn, unless all assets are typed so.
+    done.flip(("cash",), (read["total_assets"] < 0) | (read["current_assets"] < 0))
 
     # A ledger shows equity as a credit, like liabilities. The balance sheet's totals tell.
     equity = np.where(np.isnan(amounts["total_equity"]), amounts["equity"], amounts["total_equity"])

@@ -224,7 +224,7 @@ def _header(sheet: Sheet, row: int, end: int, labels: range, periods: dict[int, 
     month = next(filter(None, (month_in(t) for t in everything if _dates_the_year(t))), None)
     titled = next(filter(None, (period_in_title(text, None) for text in everything)), None)
     whole_block = not_annual([*titles, sheet.name])
-    near = sheet.rows[max(row - _STACK, 0) : min(row + 2 * _STACK, end)]
+    near = sheet.rows[max(row - _STACK, 0) : max(end - _STACK, min(row + 2 * _STACK, end))]
     lengths = [cells for cells in near if any(map(is_length, cells[labels.start : labels.stop]))]
     dated = []
     for place, period in periods.items():

@@ -21,7 +21,7 @@ class Item:
 ITEMS = {
     item.key: item
     for item in (
-        Item("cash", "Cash", "balance"),
+        Item("cash", "Cash", "balance", signed=True),
         Item("receivables", "Receivables", "balance"),
         Item("inventory", "Inventory", "balance"),
         Item("current_assets", "Current assets", "balance", "needed"),
@@ -55,6 +55,7 @@ ITEMS = {
         Item("depreciation", "Depreciation and amortisation", "income"),
         Item("ebit", "EBIT", "income", "needed", signed=True),
         Item("interest", "Interest expense", "income"),
+        Item("ordinary_profit", "Profit before exceptional items", "income", "supporting", True),
         Item("pretax_profit", "Profit before tax", "income", signed=True),
         Item("tax", "Tax", "income", signed=True),
         Item("net_income", "Net income", "income", "needed", signed=True),
@@ -63,6 +64,10 @@ ITEMS = {
     )
 }
 NEEDED = tuple(key for key, item in ITEMS.items() if item.role == "needed")
+PROFITS = (
+    "revenue", "gross_profit", "ebitda", "ebit", "ordinary_profit", "pretax_profit", "net_income",
+)  # fmt: skip
+"""In the order of an income statement."""
 
 
 def spoken(name: str) -> str:

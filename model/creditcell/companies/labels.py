@@ -59,7 +59,7 @@ def plain_words(label: str) -> str:
     text = re.sub(r"^(?:us-gaap|ifrs-full)[: ]|(?<=tax)(?:es)?\W*(?:at )?[\d.]+ ?%\)?$", "", text)
     text = text.replace("12 months", "one year").replace("twelve months", "one year")
     text = re.sub(r"\b([a-z]) ?[&/] ?([a-z])\b", r"\1\2", text.replace("pp&e", "ppe"))
-    text = _ASIDES.sub(" ", _NUMBERING.sub("", text))
+    text = _ASIDES.sub(" ", re.sub(r"^\W*less ", "", _NUMBERING.sub("", text)))
     text = text.replace("%", " percent ").replace("<", " within ").replace(">", " after ")
     text = re.sub(r"(?<=[a-z)]) */ *(?=total|sales|revenue|equity|assets|ebit)", " over ", text)
     text = _EITHER_SIGN.sub("income", " ".join(re.findall(r"[a-z]+|\d+", text)))

@@ -67,6 +67,10 @@ class Line:
     heading: bool = False
     made: bool = False
     """Worked out from the rows of a section. Its label says how."""
+    signs: Floats | None = None
+    """What the rows above prove of each amount's sign, as in `profits.signs_of`; else NaN."""
+    rows_give: Floats | None = None
+    """What a subtotal's rows come to, in the years in which they contradict it; else NaN."""
 
     @property
     def item(self) -> str | None:

@@ -8,7 +8,8 @@ import numpy as np
 from creditcell.arrays import Floats
 from creditcell.companies.items import ITEMS, NEEDED, Statement, spoken
 from creditcell.companies.lines import Block, Line, added, agree, close
-from creditcell.companies.proofs import FEW
+from creditcell.companies.profits import signed, signs_of
+from creditcell.companies.proofs import FEW, sum_of
 from creditcell.companies.units import SCALES, Unit
 from creditcell.companies.vocabulary import words_of
 from creditcell.wording import listed
@@ -188,21 +189,26 @@ def _offers(block: Block, key: str) -> Iterator[_Offer]:
     for line in block.lines:
         if line.meaning and line.item == key and not np.isnan(line.amounts).all():
             if line.meaning.rank is not None:
-                yield _Offer(
-                    (*standing, -line.meaning.rank), Taken(_signed(line), str(line), [line])
-                )
+                yield _Offer((*standing, -line.meaning.rank), _whole(line))
             elif len(parts) <= FEW and not any(_repeats(line, part) for part in parts):
                 parts.append(line)
     if len(parts) > FEW:  # These are a ledger's entries, and not the lines of a statement.
         return
-    for whole in parts if len(parts) > 2 else ():
+    wholes = parts
+    if key == "intangibles":
+        # Those that stand outside the balance sheet are a note on those within it.
+        noted = any(part.section for part in parts)
+        parts = [part for part in parts if part.section or part.made or not noted]
+        wholes = [part for part in parts if "intangible" in words_of(part.label)]
+    for whole in wholes if len(parts) > 2 else ():
         if agree(whole.amounts, added([part.amounts for part in parts if part is not whole])):
             parts = [whole]
             break
     words = " ".join(words_of(part.label) for part in parts)
     lacking = {"depreciation": "depreciation", "cost_of_sales": "material|purchase"}.get(key, "")
     if parts and any(word in words for word in lacking.split("|")):
-        total = added([part.amounts for part in parts])
+        subtotalled = key == "intangibles" and set(wholes) & set(parts[1:])
+        total = sum_of(parts) if subtotalled else added([part.amounts for part in parts])
         yield _Offer((*standing, -_AS_PARTS), Taken(total, " + ".join(map(str, parts)), parts))
 
 
@@ -212,11 +218,13 @@ def _repeats(line: Line, other: Line) -> bool:
     )
 
 
-def _signed(line: Line) -> Floats:
-    """Under a label such as "Net loss", amounts with no minus sign among them are losses."""
-    if line.meaning and line.meaning.loss and not (line.amounts < 0).any():
-        return np.where(np.isfinite(line.amounts), -line.amounts, line.amounts)
-    return line.amounts
+def _whole(line: Line) -> Taken:
+    signs = signs_of(line)
+    source = f"{line} with its sign turned" if (signs < 0).any() else str(line)
+    doubt = f"its opposite, -[{line.label}], as nothing shows which years are losses"
+    if (signs == 0).any():
+        return Taken(line.amounts, str(line), [line], doubt)
+    return Taken(signed(line), source, [line])
 
 
 def _best(offers: list[_Offer], length: int) -> Taken | None:
@@ -234,6 +242,7 @@ def _best(offers: list[_Offer], length: int) -> Taken | None:
         if (np.isnan(amounts) & ~np.isnan(own)).any():
             amounts = np.where(np.isnan(amounts), own, amounts)
             used.append(offer)
+            rivals += filter(None, [offer.taken.rival])
     if not used:
         return None
     source = ", or else ".join(offer.taken.source for offer in used)

@@ -9,11 +9,14 @@ import numpy as np
 from creditcell.arrays import Floats
 from creditcell.companies.items import ITEMS
 from creditcell.companies.lines import Block, Line, agree, close
+from creditcell.companies.pieces import join_pieces
+from creditcell.companies.profits import check_net_income, names_a_loss, prove_signs
 from creditcell.companies.proofs import (
     FEW,
     GRAND_TOTALS,
     TOTALS,
     adds_up,
+    check_subtotals,
     is_bare,
     is_total,
     left_outside,
@@ -27,6 +30,7 @@ from creditcell.companies.vocabulary import (
     Meaning,
     Section,
     meaning_of,
+    meaning_under,
     section_of,
     words_of,
 )
@@ -48,21 +52,27 @@ def settle_meanings(block: Block) -> None:
         _mark_sections(block.lines)
         _mark_closed_sections(block.lines)
         _pair_grand_totals(block.lines)
+        _mark_remainders(block.lines)
+        check_subtotals(block.lines)
         for prove in (section_totals, totals_by_name, left_outside):
             block.lines += list(prove(block.lines))
     block.lines = [line for line in block.lines if not line.heading]
-    settle_columns(block)
+    settle_columns(block, in_order=block.context != "cash flow")
     _drop_movements(block.lines)
     _settle_profits(block.lines)
     block.lines += list(nil_items(block.lines))
 
 
-def settle_columns(block: Block) -> None:
+def settle_columns(block: Block, in_order: bool = False) -> None:
     """As much as can be settled for lines that stand in no particular order."""
     for line in block.lines:
         line.meaning = _in_section(line) if _belongs(line, block) else None
     _settle_fixed_assets(block.lines)
     _drop_ratios(block)
+    join_pieces(block.lines)
+    if in_order or any(map(names_a_loss, block.lines)):
+        prove_signs(block.lines)
+    check_net_income(block.lines)
 
 
 def _is_cash_flow(block: Block) -> bool:
@@ -117,6 +127,19 @@ def _mark_closed_sections(lines: list[Line]) -> None:
             row.section = sections[line.item or ""]
 
 
+def _mark_remainders(lines: list[Line]) -> None:
+    """The rows that lead from a current subtotal to the grand total are not current."""
+    items = _items(lines)
+    for current, section in _FOLLOWS.items():
+        keys = TOTALS[current or section], f"total_{section.split()[1]}"
+        if set(keys) <= set(items):
+            start, end = map(items.index, keys)
+            rows = [line for line in lines[start + 1 : end] if not line.heading]
+            if 0 < len(rows) <= FEW and adds_up(lines[end], [lines[start].amounts, sum_of(rows)]):
+                for row in (row for row in rows if not is_total(row)):
+                    row.section = row.section or section
+
+
 def _last_part(lines: list[Line], place: int) -> int:
     """Where the rows end that add up to a total set over them; 0 if none do."""
     parts: list[Floats] = []
@@ -162,7 +185,7 @@ def _belongs(line: Line, block: Block) -> bool:
 
 
 def _in_section(line: Line) -> Meaning | None:
-    meaning, section = line.meaning, line.section or ""
+    meaning, section = line.meaning or meaning_under(line.label, line.section), line.section or ""
     if meaning is None:
         return None
     if meaning.item in _CURRENT and section.startswith(("non-", "equity")):
@@ -256,6 +279,8 @@ def _drop_ratios(block: Block) -> None:
     largest = max((abs(size).max(initial=0) for size in sizes), default=0)
     for line in block.lines:
         amounts = line.amounts[np.isfinite(line.amounts)]
-        fractions = (abs(amounts) <= 1.5).all() and ((amounts % 1).any() or line in anchors)
+        fractions = (abs(amounts) <= 1.5).all() and (
+            amounts % 1 if line not in anchors else amounts
+        ).any()
         if fractions and largest >= 100 and line.item in ("retained_earnings", "revenue", "equity"):
             line.meaning = None

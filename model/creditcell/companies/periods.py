@@ -44,9 +44,11 @@ _NOT_A_YEAR = {
     "more than a year": r"\b(?:1[3-9]|2[0-4]|fifteen|eighteen)[ -]m(?:on)?ths?",
     "a comparison": r"%|\b(?:change|growth|variance|var|vs|yoy|cagr|common size|average)\b",
 }
-_LENGTH = re.compile(
-    r"(?:(?:number|no\.?|#) of |period\W+|length\W+)?months\)?(?: covered| in (?:the )?period)?"
+_OF_LENGTH = (
+    r"(?:\b(?:number|no|of|in|the|period|year|length|duration|covered|reporting|accounting|trading"
+    r"|financial)\b|\W)*"
 )
+_LENGTH = re.compile(rf"{_OF_LENGTH}(?:months|mths|period length){_OF_LENGTH}")
 _AROUND = re.compile(
     r"\b(?:f\.?y|cy|ye|fye|fiscal|financial|years?|yr|period|end(?:ed|ing)?|as|at|of|on|for|the|to"
     r"|twelve|m(?:on)?ths?|weeks?|actuals?|act|a|r|(?:un)?audited|restated|reported|provisional|draft"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -78,7 +79,7 @@ def rows_totalled(lines: Sequence[Line], place: int) -> list[Line]:
     return []
 
 
-def _made(label: str, rows: Sequence[Line], amounts: Floats, item: str, rank: int = 1) -> Line:
+def made_of(label: str, rows: Sequence[Line], amounts: Floats, item: str, rank: int = 1) -> Line:
     return Line(label, rows[0].where, amounts, _unreadable(rows), Meaning(item, rank), made=True)
 
 
@@ -103,7 +104,32 @@ def section_totals(lines: list[Line]) -> Iterator[Line]:
         bounded = other in headings or "net_current_assets" in items
         mixed = current and {line.item for line in rows} & _LASTING
         if rows and section in headings and bounded and not mixed and item not in items:
-            yield _made(f"the sum of the {section}", rows, sum_of(rows), item)
+            yield made_of(f"the sum of the {section}", rows, sum_of(rows), item)
+
+
+def check_subtotals(lines: list[Line]) -> None:
+    """A statement may list only some of a subtotal's rows. If they make up the grand total, though,
+    none is missing, and the subtotal must be their sum."""
+    items = [line.item for line in lines]
+    for side in ("assets", "liabilities"):
+        if not {f"current_{side}", f"total_{side}"} <= set(items):
+            continue
+        place, end = items.index(f"current_{side}"), items.index(f"total_{side}")
+        own = _rows_over(lines, place, lambda row: is_total(row) or bool(section_of(row.label)))
+        rows = _rows_over(lines, end, lambda row: row.item in (*GRAND_TOTALS, "net_income"))
+        terms = {is_short_term(row.label, row.item) for row in own}
+        if lines[place] not in rows or True not in terms or False in terms:
+            continue
+        rows.remove(lines[place])
+        given, stated, whole = abs(sum_of(own)), abs(lines[place].amounts), abs(lines[end].amounts)
+        wrong = close(abs(sum_of(rows)), whole) & ~close(given, stated, 0.01) & np.isfinite(stated)
+        if not rows_totalled(lines, place):
+            lines[place].rows_give = np.where(wrong, given, np.nan)
+
+
+def _rows_over(lines: list[Line], place: int, stop: Callable[[Line], bool]) -> list[Line]:
+    rows = takewhile(lambda row: not stop(row), reversed(lines[max(place - FEW, 0) : place]))
+    return [row for row in rows if not row.heading][::-1]
 
 
 def totals_by_name(lines: list[Line]) -> Iterator[Line]:
@@ -116,7 +142,7 @@ def totals_by_name(lines: list[Line]) -> Iterator[Line]:
             if any(terms) and None not in terms:
                 current = [row for row, short in zip(rows, terms) if short]
                 label = " + ".join(f'"{row.label}"' for row in current)
-                yield _made(label, current, sum_of(current), f"current_{side}")
+                yield made_of(label, current, sum_of(current), f"current_{side}")
 
 
 def left_outside(lines: list[Line]) -> Iterator[Line]:
@@ -128,7 +154,7 @@ def left_outside(lines: list[Line]) -> Iterator[Line]:
     above = cash and rows and lines.index(cash) < lines.index(rows[0])
     if cash and current and above and adds_up(current, [sum_of(rows)]):
         amounts = added([current.amounts, cash.amounts])
-        yield _made("current assets + the bank", [current, cash], amounts, "current_assets", -1)
+        yield made_of("current assets + the bank", [current, cash], amounts, "current_assets", -1)
     funds = [line for line in lines if line.section == "equity"]
     kept = [line for line in funds if line.item == "retained_earnings"]
     new = [x for x in funds if x.item == "net_income" or _THIS_YEAR.fullmatch(words_of(x.label))]
@@ -141,7 +167,7 @@ def left_outside(lines: list[Line]) -> Iterator[Line]:
     ):
         amounts = added([kept[0].amounts, new[0].amounts])
         label = f'"{kept[0].label}" + "{new[0].label}"'
-        yield _made(label, [*kept, *new], amounts, "retained_earnings", -1)
+        yield made_of(label, [*kept, *new], amounts, "retained_earnings", -1)
 
 
 def nil_items(lines: list[Line]) -> Iterator[Line]:
@@ -159,4 +185,4 @@ def nil_items(lines: list[Line]) -> Iterator[Line]:
         known = all(row.item or plain(row.label) for row in rows)
         if item not in totals and rows and total is not None and known:
             nil = np.where(close(abs(sum_of(rows)), total, 0), 0, np.nan)
-            yield _made(f"nil, as the {section} add up without it", rows, nil, item)
+            yield made_of(f"nil, as the {section} add up without it", rows, nil, item)

@@ -10,7 +10,7 @@ import numpy as np
 
 from creditcell.arrays import Floats, Indices, Mask
 from creditcell.companies.accounts import Accounts
-from creditcell.companies.checks import failed_checks
+from creditcell.companies.checks import amount, failed_checks
 from creditcell.companies.completion import Completion, complete
 from creditcell.companies.corrections import Correction, corrected, references
 from creditcell.companies.facts import read_fact, read_facts
@@ -203,6 +203,13 @@ def _faults(
             cells = [line.cell(row) for line in taken.lines if np.isinf(line.amounts[row])]
             yield row, f"{name} cannot be read in {listed(cells)}: correct it, or type the amount."
             explained[key][row] = True
+        for line in () if taken.by_user else taken.lines[:1]:
+            given = np.array([]) if line.rows_give is None else line.rows_give
+            for row in np.flatnonzero(np.isfinite(given)).tolist():
+                yield row, (
+                    f"In {reading.year[row]}, {line} is {amount(line.amounts[row])}, but the rows "
+                    f"above it give {amount(given[row])}: correct it, or map the row to confirm it."
+                )  # fmt: skip
     absent = np.array([np.isnan(done.amounts[key]) & ~explained[key] for key in NEEDED])
     hints = {key: _nearest(key, reading) for key in NEEDED if absent.any()}
     for row in np.flatnonzero(absent.any(axis=0)).tolist():
@@ -211,7 +218,18 @@ def _faults(
         remedy = (
             "fill in or map the column" if reading.portfolio else "map a row, or type the amount"
         )
-        yield row, f"No amount was found for {names} in {reading.year[row]}: {remedy}."
+        year = reading.year[row]
+        gone = {ITEMS[key].statement for key in keys if key in ("revenue", "total_assets")}
+        left_out = [
+            f"Left out {column} at {block.where}."
+            for block in reading.blocks
+            for column in block.left_out
+            if gone and str(year)[2:] in column and block.context in (None, *gone)
+        ]
+        yield (
+            row,
+            " ".join([f"No amount was found for {names} in {year}: {remedy}.", *left_out[:1]]),
+        )
     for row, failure in failed_checks(done.amounts, read):
         yield row, f"In {reading.year[row]}, {failure}: correct the statements or the mapping."
 

@@ -14,7 +14,7 @@ from creditcell.companies.headers import Column, Header, find_headers, is_text
 from creditcell.companies.items import NEEDED
 from creditcell.companies.lines import Block, Line, Reading, Sheet, amount_in
 from creditcell.companies.outline import settle_meanings
-from creditcell.companies.titles import company_named, context_of, scope_of
+from creditcell.companies.titles import company_named, context_of, not_annual, scope_of
 from creditcell.companies.units import Unit, unit_in
 from creditcell.companies.vocabulary import meaning_of, section_of, words_of
 from creditcell.errors import AmbiguousError, CreditcellError
@@ -135,14 +135,21 @@ class _Reader:
             openings.setdefault(header.row, block)
             if header.titles and section_of(header.titles[-1]):
                 block.lines.append(self._heading(header.titles[-1], block.where))
+            left_out, other = block.left_out, ""
             for row in range(header.row + 1, header.end):
                 line = self._line(sheet, header, taken, row)
                 if line and line.heading and (new := _retitled(block, line.label)):
                     yield block
-                    block = new
-                    block.where = line.where
+                    other = other if block.lines and block.lines[-1].heading else ""
+                    block = replace(new, where=line.where, left_out=left_out)
                 elif line:
+                    line.amounts[:] = np.nan if other else line.amounts
                     block.lines.append(line)
+                # A title under the years may say that its own statement is not of whole years.
+                if line and line.heading and _is_title(line, block):
+                    other = other or not_annual([line.label])
+                    columns = (f"{one.heading} ({other})" for one in taken.values() if other)
+                    block.left_out = [*left_out, *columns]
             labels = (line.label for line in block.lines if line.item in NEEDED or line.heading)
             block.unit = block.unit.otherwise(unit_in(labels)).otherwise(_beside(sheet, header))
             yield block
@@ -199,6 +206,11 @@ class _Reader:
             if ")" in cells[place + 1 : place + 2]:  # A filing sets the bracket in its own cell.
                 cell += ")"
         return amount_in(cell, self.decimal)
+
+
+def _is_title(line: Line, block: Block) -> bool:
+    first = len(block.lines) < 5 and all(one.heading for one in block.lines)
+    return first or bool(re.search(r"\bend(?:ed|ing)\b", line.label.lower()))
 
 
 def _beside(sheet: Sheet, header: Header) -> Unit:

@@ -17,12 +17,12 @@ _SCALE_WORDS = {
 }
 _CODES = (
     "USD EUR GBP JPY CHF CAD AUD NZD INR CNY HKD SGD SEK NOK DKK PLN CZK HUF ZAR BRL MXN AED SAR "
-    "KES NGN KRW IDR MYR THB PHP PKR LKR BDT"
+    "KES NGN KRW IDR MYR THB PHP PKR LKR BDT EGP JMD TWD NPR"
 )
 _CURRENCY_WORDS = {
     "USD": r"us ?\$|u\.?s\.? dollars?",
-    "CAD": r"ca?\$|canadian dollars?",
-    "AUD": r"au?\$|australian dollars?",
+    "CAD": r"ca?\$",
+    "AUD": r"au?\$",
     "NZD": r"nz\$",
     "HKD": r"hk\$",
     "SGD": r"s\$",
@@ -33,12 +33,26 @@ _CURRENCY_WORDS = {
     "CNY": r"rmb",
     "$": r"\$|dollars?",
 }
+_NATIONS = {
+    "canadian": "CAD", "australian": "AUD", "new zealand": "NZD", "hong kong": "HKD",
+    "singapore": "SGD", "taiwan": "TWD", "new taiwan": "TWD", "jamaican": "JMD", "egyptian": "EGP",
+    "pakistani": "PKR", "pakistan": "PKR", "pak": "PKR", "sri lankan": "LKR", "sri lanka": "LKR",
+    "nepalese": "NPR", "mexican": "MXN", "philippine": "PHP", "united states": "USD",
+    "american": "USD", "british": "GBP", "indian": "INR",
+}  # fmt: skip
 _CURRENCIES = {code: code.lower() for code in _CODES.split()} | {
     code: f"{words}|{code.lower()}" if code != "$" else words
     for code, words in _CURRENCY_WORDS.items()
 }
 _CURRENCY = "|".join(_CURRENCIES.values())
 _SCALE = "|".join(_SCALE_WORDS.values())
+_NATIONAL = re.compile(
+    rf"\b(?:({'|'.join(_NATIONS)}) (?:(?:dollar|pound|rupee|peso)s?|rs)\b"
+    rf"|(?!(?:{_SCALE}|{_CURRENCY}|whole|actual|nearest|hundreds?|the|are|all|and|amounts?"
+    r"|figures|tabular|constant|current|nominal|rounded)\b)"
+    r"[a-z]{3,} (?:dollars|pounds|rupees|pesos))"
+)
+"""Many countries have a dollar, a pound or a rupee. One that has no code here keeps its name."""
 _LETTERS = {"k": "thousands", "t": "thousands", "m": "millions", "b": "billions"}
 _LETTERED = re.compile(
     rf"(?<![a-z])(?:(?:{_CURRENCY}) ?'?([kmb])"
@@ -99,6 +113,8 @@ def _stated(phrase: str) -> Unit:
     """A phrase states a unit if it says "in" that unit, or says nothing else."""
     if re.search(r"\b(?:shares?|eps)\b(?! (?:data|amounts))", phrase.partition(" in ")[0]):
         return Unit()
+    if national := _NATIONAL.search(phrase):
+        phrase = phrase.replace(national[0], "usd")
     before = rf"(?:(?<![a-z])(?:{_CURRENCY})[ ,]*)?"
     if lead := re.search(rf"{before}\bin (?=(?:{_SCALE}|{_CURRENCY})(?![a-ln-z]))", phrase):
         phrase = phrase[lead.start() :]
@@ -114,6 +130,8 @@ def _stated(phrase: str) -> Unit:
     rest = _FRAME.sub("", re.sub(rf"(?<![a-z])(?:{_SCALE})(?![a-z])", " ", rest))
     if not lead and (rest or (not scale and re.search(r"[$€£₹] ?\d|[a-z] \d", phrase))):
         return Unit()
+    if national and currency:
+        currency = _NATIONS.get(national[1], national[0].title())
     return Unit(scale, currency)
 
 

@@ -6,11 +6,11 @@ listed here is never taken for one that is.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-from creditcell.companies.items import ITEMS
+from creditcell.companies.items import ITEMS, PROFITS
 from creditcell.companies.labels import plain_words, respelled
 
 Section = Literal[
@@ -30,10 +30,12 @@ _RESULT = r"(?:income|loss|result|surplus|deficit)"
 _TAX = r"(?:provision for |benefit from |provision |benefit |income |corporation )*tax"
 _TAX_SIDE = r"(?: expense| charge| benefit| credit| provision| income| recovery)*"
 _DEBT = (
-    r"(?:interest bearing |bank |other |secured |unsecured |financial |term |convertible |senior )*"
+    r"(?:interest bearing |bank |other |secured |unsecured |financial |term |convertible |senior "
+    r"|subordinated |junior |mezzanine |director |shareholder |owner |officer |related party )*"
     r"(?:debt|borrowing|loan|loan borrowing|loan payable|note payable|(?<=\w )note|bond|debenture"
     r"|loan [a-d]|financial liability(?<!other financial liability)|loan overdraft"
     r"|loan other borrowing|mortgage payable|bond payable)"
+    r"(?: (?:from |to )?bank| from (?!.*(?:interest|repa|receiv))[\w ]+|(?<=payable) to [\w ]+)?"
     r"(?: (?:finance |capital )?lease(?: liability| obligation)?)?"
 )
 _LEASE = r"(?:(?:finance |capital )?lease (?:liability|obligation)|hire purchase(?: creditor)?)"
@@ -187,6 +189,10 @@ _NAMES: dict[str, tuple[str, ...]] = {
         r"|(?:interest expense|finance cost) net|interest similar (?:expense|charge)",
         r"interest paid|(?:loan|mortgage) interest|bank interest charge",
     ),
+    "ordinary_profit": (
+        rf"{_RESULT} before (?:(?:exceptional|extraordinary|prior period|item) )+tax"
+        rf"|{_RESULT} before tax(?: exceptional| extraordinary)+ item",
+    ),
     "pretax_profit": (
         rf"(?:net )?{_RESULT}(?: on ordinary activity| from continuing operation)? before {_TAX}"
         rf"{_TAX_SIDE}(?: ebt| pbt)?|n?pbt|ebt|pre tax {_RESULT}",
@@ -228,7 +234,8 @@ _PARTS: dict[str, str] = {
     r"|process)|finished (?:good|product)(?: good for resale)?|store spare|good for resale)",
     "intangibles": r"goodwill|(?:other |acquired |identifiable |purchased |net )*intangible"
     r"(?: fixed)?(?: asset)?(?: under development| other than goodwill| excluding goodwill)?"
-    r"|trademark|patent|brand",
+    r"|trademark|patent|brand|trade name|customer (?:relationship|list)|developed technology"
+    r"|capitalized (?:software|development)(?: development)?(?: cost)?|intellectual property",
     "payables": r"(?:trade payable )?(?:total )?(?:outstanding )?due (?:to )?"
     r"(?:creditor other than )?(?:micro|msme|other)[\w ]*",
     "accrued": r"(?:other |current )?(?:accrued (?!income$|revenue|interest receivable|.*asset)"
@@ -270,6 +277,16 @@ _OTHER_ASSET = re.compile(
 _DEBT_WORDS = re.compile(
     r"financ|creditor|loan|borrow|debt|bond|note|facilit|mortgage|credit|bank|card|due to|owed to"
 )
+_BORROWED = re.compile(
+    r"^(?!total|.*(?:interest(?! bearing| free)|accrued|provision|cost|discount|which|bad debt"
+    r"|net debt|ratio\b|percent|equity|ebitda|repayment|proceed))"
+    r".*\b(?:loan|borrowing|debt|note payable|overdraft|mortgage|debenture|line credit"
+    r"|credit (?:facility|line))\b"
+)
+_INTANGIBLE = re.compile(
+    r"^(?!total|.*(?:amortization|equipment|hardware|tax|which|receivable)).*\b(?:software|goodwill"
+    r"|intangible|licen[cs]e|franchise|trademark|patent|copyright|brand|website|development cost)\b"
+)
 _LONG_TERM = re.compile(
     rf"^(?:other )?{_LONG}|^(?:land|building|machinery|equipment|(?:motor )?vehicle|furniture"
     r"|accumulated depreciation|mortgage)\b"
@@ -296,6 +313,7 @@ _KNOWN = frozenset(re.findall(r"[a-z]{3,}", " ".join(text for _, _, text in _PAT
 _OWN_NAMES = {plain_words(name): key for key, item in ITEMS.items() for name in (key, item.name)}
 _TWICE = re.compile(r"([^(/]+?) *(?:\(([^()]+)\)|/([^/]+))")
 _LOSS = re.compile(r"\b(?:loss|deficit|deficiency|net (?:current )?liability)\b")
+_TURNED = re.compile(r"\((?:profit|income|earnings)\)\W*loss|loss\W*\((?:profit|income|earnings)\)")
 _GAIN = re.compile(r"\b(?:income(?! tax)|equity|asset|fund|pl)\b")
 
 
@@ -307,6 +325,8 @@ class Meaning:
     loss: bool = False
     """The label names only a loss, so the amounts may lack their minus sign."""
     with_accruals: bool = False
+    turned: bool = False
+    """The label, such as "(Profit)/loss", says that it is profits that have the minus sign."""
 
 
 @lru_cache(maxsize=4096)
@@ -323,7 +343,8 @@ def meaning_of(label: str) -> Meaning | None:
     (None, True)
     """
     if meaning := _meaning(words_of(label)):
-        return meaning
+        turned = meaning.item in PROFITS and _TURNED.search(label.lower())
+        return replace(meaning, loss=True, turned=True) if turned else meaning
     # "Stock / Inventory" says one thing twice, and "Total assets (TA)" adds only initials.
     if twice := _TWICE.fullmatch(label.strip()):
         first, second = words_of(twice[1]), words_of(twice[2] or twice[3])
@@ -346,6 +367,15 @@ def _meaning(words: str) -> Meaning | None:
             if re.fullmatch(pattern, form):
                 return Meaning(key, rank, loss and ITEMS[key].signed and key != "tax")
     return Meaning(_OWN_NAMES[words], 0) if words in _OWN_NAMES else None
+
+
+def meaning_under(label: str, section: Section | None) -> Meaning | None:
+    """In its own section, one word is enough to show that a row is debt or an intangible asset."""
+    if (section or "").endswith("liabilities") and _BORROWED.search(words_of(label)):
+        return Meaning("debt", None)
+    if section == "non-current assets" and _INTANGIBLE.search(words_of(label)):
+        return Meaning("intangibles", None)
+    return None
 
 
 def _total_first(words: str) -> str:
