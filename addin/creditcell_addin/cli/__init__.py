@@ -1,6 +1,7 @@
 """The command line. A command is a module with a docstring, `configure` and `run`."""
 
 import argparse
+import atexit
 import gc
 import io
 import sys
@@ -38,8 +39,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Reading a sheet makes millions of objects and no cycles, so most collections would be wasted.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # The threads that unpack and pack a file need the interpreter often, but only for a moment.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.00005)
     words = sys.argv[1:] if arguments is None else arguments
     options = parser([word for word in words[:1] if word in COMMANDS] or COMMANDS).parse_args(words)
     try:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from creditcell.atomic import replacing
 from creditcell.errors import CreditcellError
+from creditcell_addin.files.drawing import drawn
 from creditcell_addin.files.faults import reading
 from creditcell_addin.files.opening import FileBook
 from creditcell_addin.files.xlsx.book import XlsxBook
@@ -49,8 +50,6 @@ def write_workbook(path: Path, edits: Sequence[Edit]) -> None:
 
 
 def _new_book(edits: Sequence[Edit]) -> tuple[XlsxBook, list[Edit]]:
-    from creditcell_addin.files.drawing import drawn
-
     pages = [edit for edit in edits if isinstance(edit, PutPage)]
     return XlsxBook(drawn(pages)), [edit for edit in edits if not isinstance(edit, PutPage)]
 

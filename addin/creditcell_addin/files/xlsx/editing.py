@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import IO
 
 from creditcell.errors import CreditcellError
+from creditcell_addin.files.drawing import drawn
 from creditcell_addin.files.xlsx.book import XlsxBook
+from creditcell_addin.files.xlsx.grafting import Graft
 from creditcell_addin.files.xlsx.package import Package, Stream
 from creditcell_addin.files.xlsx.sheet_editing import edited_sheet
 from creditcell_addin.files.xlsx.styles_part import StylesPart
@@ -33,9 +35,6 @@ def write_edited(
         )
     styles = StylesPart(package, workbook.part)
     if pages := [edit for edit in edits if isinstance(edit, PutPage)]:
-        from creditcell_addin.files.drawing import drawn
-        from creditcell_addin.files.xlsx.grafting import Graft
-
         graft = Graft(drawn(pages, workbook.dates_from_1904), package, workbook, styles)
         for edit in pages:
             graft.put(edit.page)

@@ -4,7 +4,6 @@ import io
 import posixpath
 import zipfile
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import count
 from typing import IO, Any
@@ -12,6 +11,7 @@ from urllib.parse import unquote
 
 from isal import isal_zlib
 
+from creditcell_addin.files.ahead import behind
 from creditcell_addin.files.xlsx.markup import DamagedError, Element, tag
 
 BLOCK = 2 << 20
@@ -145,21 +145,17 @@ class Package:
         self.put(part, root.holding("".join(kept)))
 
     def write(self, file: IO[bytes]) -> None:
-        """Write every part, compressing each piece while the next is being made."""
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as out, ThreadPoolExecutor(1) as pool:
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as out:
             for name, stream in self._streams():
                 info = zipfile.ZipInfo(name)
                 info.compress_type, info.file_size = zipfile.ZIP_DEFLATED, stream.size
                 member: Any = out.open(info, "w")
                 member._compressor = isal_zlib.compressobj(1, isal_zlib.DEFLATED, -15)
-                written: Future[int] = pool.submit(int)
-                try:
-                    for piece in stream.pieces:
-                        written.result()
-                        written = pool.submit(member.write, piece)
-                    written.result()
-                finally:
-                    pool.submit(member.close).result()
+                with member:
+                    if stream.size > BLOCK:
+                        behind(member.write, stream.pieces)
+                    else:
+                        member.writelines(stream.pieces)
 
     def _streams(self) -> Iterator[tuple[str, Stream]]:
         for key in sorted(self._stored | self._changed, key=self._last.__eq__):
