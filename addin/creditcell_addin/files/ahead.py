@@ -1,21 +1,26 @@
-"""Unpacking and packing the pieces of a file on another core, while this one works on them."""
+"""Reading and writing a file's pieces on another core. Arrow, NumPy and isal let go of the lock."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
 
-_QUEUED = 4
+T = TypeVar("T")
+
+_QUEUED = 2
 
 
-def ahead(pieces: Iterator[str]) -> Iterator[str]:
+def ahead(pieces: Iterator[T]) -> Iterator[T]:
+    """The same pieces, each made while the caller works on those before."""
     with ThreadPoolExecutor(1) as pool:
-        coming = deque(pool.submit(next, pieces, "") for _ in range(_QUEUED))
-        while piece := coming.popleft().result():
-            coming.append(pool.submit(next, pieces, ""))
+        coming = deque(pool.submit(next, pieces, None) for _ in range(_QUEUED))
+        while (piece := coming.popleft().result()) is not None:
+            coming.append(pool.submit(next, pieces, None))
             yield piece
 
 
-def behind(write: Callable[[bytes], object], pieces: Iterable[bytes]) -> None:
+def behind(write: Callable[[T], object], pieces: Iterable[T]) -> None:
+    """Write each piece, in order, while the next is being made."""
     with ThreadPoolExecutor(1) as pool:
         going: deque[Future[object]] = deque()
         for piece in pieces:

@@ -17,12 +17,12 @@ from creditcell.values.categories import read_category
 from creditcell.values.cells import Cells, Coded
 from creditcell.values.conventions import proved_by
 from creditcell.values.numbers import DecimalMark
+from creditcell_addin.files.ahead import ahead
 from creditcell_addin.files.arrow_cells import cells_of, mostly_numbers, numbers_of, whole
 from creditcell_addin.files.delimited.blocks import Block, read_blocks
 from creditcell_addin.files.delimited.dialect import dialect_of
 from creditcell_addin.files.proofs import Proofs
 from creditcell_addin.files.values_book import ValuesBook
-from creditcell_addin.large.ahead import ahead
 from creditcell_addin.large.csv_borrowers import NEARBY, Borrowers
 from creditcell_addin.large.csv_rows import Rows
 from creditcell_addin.large.job import Counts, Job

@@ -79,6 +79,7 @@ class _Rows:
         """A column's texts that read as a total's label or a heading."""
         cells = self.columns[place].tolist()
         texts = [cell for cell in cells if isinstance(cell, str)]
+        texts = list(set(texts)) if len(set(texts[:_SAMPLE])) < _SAMPLE / 2 else texts
         joined = "\n".join(texts).lower()
         # A heading out of place shows in the columns of numbers, which have few texts.
         headings = self.headings[place : place + 1] if self._wordy[place] else self.headings
