@@ -33,7 +33,7 @@ def _small(folder):
     past_loans().to_csv(past, index=False)
     borrowers(200, seed=2).to_excel(book, index=False)
     yield _timed("`train`, 12,000 rows", "train", past, "--target", "default", "-o", model)
-    options = book, "--model", model, "-o", folder / "out.xlsx"
+    options = book, "--model", model, "-o", folder / "small-out.xlsx"
     yield _timed("`score`, 200-row workbook", "score", *options)
     yield _timed("`refresh`, 200 borrowers", "refresh", *options, "--id", "loan_id")
 
@@ -53,19 +53,19 @@ def _large(folder, rows, quick):
         yield Timing("Command", work, ours[0], tools, seconds, ours[1])
     yield _timed("`score` on its own output", "score", out, "-o", folder / "again.xlsx")
 
-    reviewed = shutil.copy(book, folder / "reviewed.xlsx")
+    reviewed, copy = shutil.copy(book, folder / "reviewed.xlsx"), folder / "copy.xlsx"
     for month in range(1, 3 if quick else 14):
         as_of = f"{2025 + month // 13}-{(month - 1) % 12 + 1:02}-28"
         options = "refresh", reviewed, "--model", model, "--id", "account", "--as-of", as_of
         if month in (1, 2, 13):
-            yield _timed(f"`refresh`, {rows:,} borrowers, month {month}", *options, "-o", out)
+            yield _timed(f"`refresh`, {rows:,} borrowers, month {month}", *options, "-o", copy)
         command(*options, "--in-place", times=1)
     yield _timed(f"`audit`, one of {rows:,} borrowers", "audit", reviewed, "AC00000007")
 
     if not quick:
         full = _lengthened(book, folder / "full.xlsx", FULL_SHEET)
         work = f"`score`, {FULL_SHEET:,}-row workbook"
-        yield _timed(work, "score", full, "--model", model, "-o", out, times=2)
+        yield _timed(work, "score", full, "--model", model, "-o", out, times=3)
 
 
 def _lengthened(source, target, count):
