@@ -46,13 +46,13 @@ __all__ = [
     "company_features",
     "company_ratios",
     "company_rules",
-    "nowc",
-    "train_company_model",
     "develop",
     "load",
     "monitor",
+    "nowc",
     "read_scale",
     "train",
+    "train_company_model",
     "validate",
 ]
 

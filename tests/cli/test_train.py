@@ -33,7 +33,9 @@ def test_every_format_gives_the_same_card(cli, tmp_path, suffix):
         BOOK.to_parquet(path)
     else:
         path.write_bytes(gzip.compress(BOOK.to_csv(sep=";", decimal=",", index=False).encode()))
-    assert cli("train", path, "--target", "default", "--folds", 0, "-o", tmp_path / "m.json")[0] == 0
+    assert (
+        cli("train", path, "--target", "default", "--folds", 0, "-o", tmp_path / "m.json")[0] == 0
+    )
     expected = creditcell.train(BOOK, "default", folds=0)
     assert creditcell.load(tmp_path / "m.json").predictor == expected.predictor
 
