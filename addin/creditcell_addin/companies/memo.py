@@ -43,7 +43,7 @@ def memo_page(sheet: str, assessed: Assessments, basis: Sequence[str]) -> Page:
     page = Page(sheet, widths=dict.fromkeys(range(_COLUMNS), _WIDTH), one_page=True)
     page.put_title(
         f"Credit memo: {one.name}" if one.name else "Credit memo",
-        f"As of {assessed.as_of}, on the accounts to {one.year_end}. Amounts: {one.unit}.",
+        f"As of {assessed.as_of}, on the accounts to {one.year_end}. Key figures: {one.unit}.",
     )
     memo = _Memo(page, assessed)
     memo.tiles()
@@ -109,7 +109,12 @@ class _Memo:
 
     def reasons_and_limit(self) -> None:
         one = self.one
-        self.heading(("What weighs most in the model", 6, _HEADING), ("Credit limit", 3, _HEADING))
+        title = (
+            f"Credit limit, in whole {one.unit.currency}"
+            if one.limit.amount >= 0
+            else "Credit limit"
+        )
+        self.heading(("What weighs most in the model", 6, _HEADING), (title, 3, _HEADING))
         top, text = self.row, styles.TEXT.but(size=10)
         reasons = [("Against", reason) for reason in one.reasons]
         if one.pd < 1:
