@@ -55,12 +55,12 @@ class Table:
     def numbers(self, column: int, dates: bool = False) -> Floats:
         """A column's numbers or day numbers, with BLANK or UNREADABLE where a cell has none."""
         cells = self.columns[column]
-        values = _read(cells, dates, self.stated)
+        values = read_values(cells, dates, self.stated)
         if not np.count_nonzero(values == AMBIGUOUS):
             return values
         own = proved_by([cells]) if self.whole else UNSETTLED
         settled = own.day_first is not None if dates else own.decimal
-        values = _read(cells, dates, own if settled else self.conventions)
+        values = read_values(cells, dates, own if settled else self.conventions)
         ambiguous = values == AMBIGUOUS
         if self.whole and ambiguous.any():
             raise self._ambiguity(int(ambiguous.argmax()), column, dates)
@@ -82,7 +82,8 @@ class Table:
         )
 
 
-def _read(cells: Cells, dates: bool, conventions: Conventions) -> Floats:
+def read_values(cells: Cells, dates: bool, conventions: Conventions) -> Floats:
+    """A column's numbers or day numbers, with AMBIGUOUS where the conventions do not say."""
     if dates:
         return read_dates(cells, conventions.day_first)
     return read_numbers(cells, conventions.decimal)

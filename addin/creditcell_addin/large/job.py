@@ -11,11 +11,9 @@ from creditcell.arrays import Floats, Indices
 from creditcell.model import Model
 from creditcell.ratings import RatingScale
 from creditcell.results import Results, warnings_of
-from creditcell.table import Table
+from creditcell.table import Table, read_values
 from creditcell.values.cells import AMBIGUOUS, Cells, Coded
 from creditcell.values.conventions import Conventions, proved_by
-from creditcell.values.dates import read_dates
-from creditcell.values.numbers import read_numbers
 from creditcell_addin.lending.tally import Tally
 
 Key = TypeVar("Key")
@@ -70,15 +68,10 @@ class _Chunk(Table):
     settled: Settled = tuple
 
     def numbers(self, column: int, dates: bool = False) -> Floats:
-        def read(cells: Cells, conventions: Conventions) -> Floats:
-            if dates:
-                return read_dates(cells, conventions.day_first)
-            return read_numbers(cells, conventions.decimal)
-
         cells = self.columns[column]
-        values = read(cells, self.stated)
+        values = read_values(cells, dates, self.stated)
         if len(doubtful := np.flatnonzero(values == AMBIGUOUS)):
-            values[doubtful] = read(cells[doubtful], self.settled()[column])  # type: ignore[call-overload]
+            values[doubtful] = read_values(cells[doubtful], dates, self.settled()[column])  # type: ignore[call-overload]
             if AMBIGUOUS in values:
                 raise self._ambiguity(int((values == AMBIGUOUS).argmax()), column, dates)
         return values

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from creditcell.headings import heading_key
 from creditcell.table import Table
-from creditcell_addin.sheets.addresses import Area
+from creditcell_addin.lending.typed_over import Shown
 from creditcell_addin.sheets.book import Book
 from creditcell_addin.sheets.found import Found
 
@@ -13,17 +13,15 @@ _EARLIER_RESULTS = ("PD", "Score", "Rating", "Previous rating", "Final rating")
 
 def with_earlier_results(book: Book, found: Found) -> Table:
     """The table with the PDs and ratings that we wrote before, to compare with today's."""
-    table, grid = found.table, book.grid(found.sheet)
+    table, grid, shown = found.table, book.grid(found.sheet), Shown(book, found)
     headings, columns = list(table.headings), list(table.columns)
     for own in found.own:
         heading = str(grid.cell(own.row, own.column) or "")
         if own.result in _EARLIER_RESULTS and heading_key(heading) not in map(
             heading_key, headings
         ):
-            area = Area(own.row, own.column, found.area.bottom, own.column)
-            cells = {row: value for row, _, value in grid.within(area).filled()}
             headings.append(heading)
-            columns.append([cells.get(row) for row in found.rows.tolist()])
+            columns.append(shown.cells(own.result))
     last = len(table.headings) - 1
     return replace(
         table,
