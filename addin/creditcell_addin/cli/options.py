@@ -64,8 +64,13 @@ def add_output(parser: ArgumentParser) -> None:
     group.add_argument("--in-place", action="store_true", help="replace the input file")
 
 
-def destination(options: Namespace, label: str, suffix: str) -> Path:
-    """Where the result goes: by default a name such as "book-scored.xlsx" that no file has."""
+def destination(
+    options: Namespace, label: str, suffix: str, review_at: dt.date | None = None
+) -> Path:
+    """Where the result goes: by default a name such as "book-scored.xlsx" that no file has.
+
+    A refresh gives its date, since it may replace an earlier review of that date.
+    """
     source: Path = options.data
     if getattr(options, "in_place", False):
         if not source.name.lower().endswith(suffix):
@@ -80,8 +85,7 @@ def destination(options: Namespace, label: str, suffix: str) -> Path:
         if options.output.is_file():
             from creditcell_addin.review.replacing import refuse_to_lose_history
 
-            as_of = getattr(options, "as_of", None) or dt.date.today()
-            refuse_to_lose_history(source, options.output, as_of if label == "refreshed" else None)
+            refuse_to_lose_history(source, options.output, review_at)
         return Path(options.output)
     return unused_path(source.parent, f"{stem(source)}-{label}", suffix)
 

@@ -4,6 +4,7 @@ With an identifier column, chosen once, each refresh compares every borrower wit
 date, follows the Overrides sheet, writes a page for the committee and keeps an audit record.
 """
 
+import datetime as dt
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,14 +36,14 @@ def _refresh(source: "Fetched", options: Namespace) -> int:
     from creditcell_addin.files.saving import save_book, saved_suffix
     from creditcell_addin.review.refresh import refresh
 
-    stated = shared.conventions(options)
+    stated, as_of = shared.conventions(options), options.as_of or dt.date.today()
     with progress("Refreshing", 1) as advance:
         book = open_book(source, stated)
-        output = shared.destination(options, "refreshed", saved_suffix(book))
+        output = shared.destination(options, "refreshed", saved_suffix(book), as_of)
         done = refresh(
             book,
             options.id,
-            options.as_of,
+            as_of,
             stated,
             book.implied,
             where=options.sheet,

@@ -17,7 +17,7 @@ from creditcell.ratings import RatingScale
 from creditcell.table import UNSETTLED
 from creditcell.values.conventions import Conventions
 from creditcell.wording import listed, quoted
-from creditcell_addin.companies import FACTS_ROLE, MAPPING_ROLE, RULES_ROLE, has_companies
+from creditcell_addin.companies import FACTS_ROLE, MAPPING_ROLE, RULES_ROLE
 from creditcell_addin.companies.entries import entries_on, value_of
 from creditcell_addin.companies.facts_sheet import MODEL, Answers, facts_page
 from creditcell_addin.companies.mapping_sheet import Corrections, mapping_page
@@ -105,10 +105,8 @@ def rate(book: Book, as_of: dt.date, given: Given) -> Rated:
     return Rated(book, given, assessed, [model_line(assessed), f"Rules: {whose}. {scale_line}"])
 
 
-def rerate(book: Book, as_of: dt.date, stated: Conventions = UNSETTLED) -> Change | None:
-    """For a refresh. None if the workbook's companies, if it has any, were never rated."""
-    if not has_companies(book):
-        return None
+def rerate(book: Book, as_of: dt.date, stated: Conventions = UNSETTLED) -> Change:
+    """For a refresh of a workbook whose companies were rated before."""
     return rate(book, as_of, Given(stated=stated)).change(_folder(book), show=False)
 
 

@@ -11,7 +11,7 @@ from creditcell_addin.lending import workbook_model
 from creditcell_addin.lending.columns import scored_tables, under_review
 from creditcell_addin.review.month_end import last_record
 from creditcell_addin.review.refresh import identifier_choices
-from creditcell_addin.review.settings import REVIEWED_TABLE, identifier_of
+from creditcell_addin.review.settings import identifier_of, is_loan_book
 from creditcell_addin.sheets.book import Book, named_value
 from creditcell_addin.sheets.finding import find_header
 from creditcell_addin.sheets.found import read_at
@@ -38,8 +38,7 @@ def chosen_table(press: Press) -> str | None:
         return press.where if is_scored or not scored else None
     found = read_at(book, header)
     has_identifier = heading_key(identifier) in map(heading_key, found.table.headings)
-    is_reviewed = str(found.number) == named_value(book, REVIEWED_TABLE)
-    if is_reviewed or not has_identifier or (is_scored and not under_review(found)):
+    if is_loan_book(book, found) or not has_identifier or (is_scored and not under_review(found)):
         return None
     question = f"Is the table on sheet {quoted(header.sheet)} the loan book from now on?"
     return press.where if press.confirm(question) else None

@@ -15,15 +15,14 @@ from creditcell.wording import aligned, counted, figure, listed, quoted
 from creditcell_addin.lending.columns import EXPECTED_LOSS, FINAL_RATING, PREVIOUS_RATING
 from creditcell_addin.review.identifiers import key_of, written
 from creditcell_addin.review.rating import Review
-from creditcell_addin.review.records import Record, latest, previous_to
+from creditcell_addin.review.records import Record, latest
 
 
 def record_at(last: Record, as_of: dt.date) -> Record:
-    entry = latest(last.history, as_of)
-    if not entry:
+    if not (record := last.in_force(as_of)):
         first = min(one.as_of for one in last.history)
         raise CreditcellError(f"Nothing was rated by {as_of}: the history starts at {first}.")
-    return Record(last.folder, entry.file)
+    return record
 
 
 def recomputed(record: Record) -> Review:
@@ -35,7 +34,7 @@ def recomputed(record: Record) -> Review:
         record.identifiers,
         record.standing(),
         summary.overrides,
-        previous_to(record.folder, list(summary.earlier), as_of),
+        record.previous_to(as_of),
     )
 
 

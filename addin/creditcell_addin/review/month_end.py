@@ -88,7 +88,7 @@ def review_table(book: Book, found: Found, model: Model, occasion: Occasion) -> 
         read_identifiers(table, occasion.identifier),
         standing,
         read_overrides(book, grades, as_of, table.stated, table.assumed),
-        records.previous_to(folder, history, as_of),
+        last.previous_to(as_of) if last else None,
     )
 
     identifier = table.headings[table.find(occasion.identifier)]

@@ -195,7 +195,12 @@ class Record:
         exposure = self.column(_EXPOSURE) if _EXPOSURE in self else None
         return Standing(exposure, self.column(_LGD), self.column(_DEFAULT))
 
+    def in_force(self, date: dt.date) -> "Record | None":
+        """This record or an earlier one, whichever had the ratings of a date."""
+        if not (entry := latest(self.history, date)):
+            return None
+        return self if entry.file == self.name else Record(self.folder, entry.file)
 
-def previous_to(folder: Path, history: list[Entry], as_of: dt.date) -> Previous | None:
-    entry = latest(history, as_of - dt.timedelta(days=1))
-    return Record(folder, entry.file).as_previous() if entry else None
+    def previous_to(self, as_of: dt.date) -> Previous | None:
+        record = self.in_force(as_of - dt.timedelta(days=1))
+        return record.as_previous() if record else None

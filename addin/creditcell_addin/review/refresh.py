@@ -24,9 +24,9 @@ from creditcell_addin.lending.workbook_model import (
     workbook_model_path,
 )
 from creditcell_addin.review.identifiers import tells_apart
-from creditcell_addin.review.settings import REVIEWED_TABLE, identifier_of
+from creditcell_addin.review.settings import identifier_of, is_loan_book
 from creditcell_addin.sheets.addresses import Area
-from creditcell_addin.sheets.book import Book, named_value
+from creditcell_addin.sheets.book import Book
 from creditcell_addin.sheets.edits import Change
 from creditcell_addin.sheets.finding import find_header
 from creditcell_addin.sheets.found import Found, Header, read_at
@@ -55,9 +55,13 @@ def refresh(
 ) -> Refreshed:
     """Rescore every table scored before, and review the one that has the identifier column."""
     saved_as, as_of = saved_as or book.path, as_of or dt.date.today()
-    companies = _companies(book, as_of, stated)
-    if has_companies(book) and not (scored_tables(book) or id_column):
-        return Refreshed(companies)
+    companies = Change()
+    if has_companies(book):
+        from creditcell_addin.companies.rating import rerate
+
+        companies = rerate(book, as_of, stated)
+        if not (scored_tables(book) or id_column):
+            return Refreshed(companies)
     model_file = model_file or workbook_model_path(book)
     model = load_cached(model_file)
     check_embedded(book, model)
@@ -84,14 +88,6 @@ def refresh(
     return Refreshed(done.change + change, partial(records.store, done.folder, done.files))
 
 
-def _companies(book: Book, as_of: dt.date, stated: Conventions) -> Change:
-    if not has_companies(book):
-        return Change()
-    from creditcell_addin.companies.rating import rerate
-
-    return rerate(book, as_of, stated) or Change()
-
-
 def _user() -> str:
     try:
         return getpass.getuser()
@@ -108,9 +104,9 @@ def _headers(book: Book, model: Model, where: str | None = None) -> list[Header]
 
 
 def _reviewed(book: Book, tables: list[Found], identifier: str, first_is_chosen: bool) -> Found:
-    key, last = heading_key(identifier), named_value(book, REVIEWED_TABLE)
+    key = heading_key(identifier)
     able = [found for found in tables if key in map(heading_key, found.table.headings)]
-    already = [found for found in tables if str(found.number) == last]
+    already = [found for found in tables if is_loan_book(book, found)]
     chosen = tables[:1] if first_is_chosen else already or able or tables[:1]
     if len(chosen) > 1:
         raise CreditcellError(

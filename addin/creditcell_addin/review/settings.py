@@ -9,6 +9,7 @@ from creditcell_addin.review.identifiers import written
 from creditcell_addin.sheets import styles
 from creditcell_addin.sheets.book import Book, named_area, named_value
 from creditcell_addin.sheets.edits import DefineName, Edit, PutColumn
+from creditcell_addin.sheets.found import Found
 from creditcell_addin.sheets.marks import PREFIX, put_own_page, sheet_for
 from creditcell_addin.sheets.page import Page
 
@@ -47,6 +48,11 @@ _SETTINGS = (IDENTIFIER, EXPOSURE, FLAG, DAYS, LGD, AUDIT)
 
 def identifier_of(book: Book) -> str | None:
     return IDENTIFIER.text(book) or None
+
+
+def is_loan_book(book: Book, found: Found) -> bool:
+    """Whether this is the table that was reviewed last."""
+    return bool(named_value(book, REVIEWED_TABLE) == str(found.number))
 
 
 def settings_edits(book: Book, changed: Mapping[Setting, str]) -> Iterator[Edit]:

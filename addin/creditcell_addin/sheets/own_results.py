@@ -28,12 +28,14 @@ def own_results(book: Book, sheet: str, area: Area) -> tuple[int, tuple[OwnColum
     numbers += [m.table for m in marks if m.column in area.columns and m.table not in tables]
     taken = [*tables, *(mark.table for mark in marked_columns(book))]
     number = numbers[0] if numbers else max(taken, default=0) + 1
-    own = tuple(mark for mark in marks if mark.table == number)
+    if own := tuple(mark for mark in marks if mark.table == number):
+        return number, own
     # A copy of a scored table comes without marks, and its results would go stale beside new ones.
-    unmarked = [column for column in area.columns if column not in {m.column for m in marks}]
+    marked = {mark.column for mark in marks}
+    unmarked = [column for column in area.columns if column not in marked]
     headings = [str(book.grid(sheet).cell(area.top, column)) for column in unmarked]
     copied = {result: unmarked[place] for place, result in _result_run(headings).items()}
-    return number, own or tuple(OwnColumn(number, r, sheet, area.top, c) for r, c in copied.items())
+    return number, tuple(OwnColumn(number, r, sheet, area.top, c) for r, c in copied.items())
 
 
 def without_results(table: Table, wanted: Sequence[str] = ()) -> Table:
